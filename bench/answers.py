@@ -19,7 +19,7 @@ from pathlib import Path
 from statistics import mean
 
 from quoth import Researcher
-from quoth.cli.evaluation.matching import match, own_sentences
+from quoth.evaluation.matching import match, own_sentences
 from quoth.models.interface import Prompt, Reply
 from tests.support.mediawiki import running_wiki
 
@@ -27,10 +27,10 @@ CLOSED_BOOK = "Answer the question with the exact words that answer it and nothi
 
 
 class Quiet:
-    def hear(self, text):
+    def on_text(self, text):
         return True
 
-    def tell(self, event):
+    def emit(self, event):
         pass
 
 

@@ -12,39 +12,38 @@ from bench.checks import CITED, cite
 from bench.common import count, heading, parser, records, row, sample
 from quoth import Researcher
 from quoth.claims.checks import check
-from quoth.claims.judge import ask_verdicts
+from quoth.claims.judge import ModelJudge
 from quoth.errors import QuothError, UnusableReply
 from quoth.evidence.document import Block, Document
 from quoth.evidence.index import MemoryIndex
 from quoth.evidence.ranking import rank
 from quoth.evidence.splitting import split
-from quoth.models.caller import Caller
-from quoth.runs.journal import Stored
+from quoth.models.caller import ModelCaller
+from quoth.researcher.find import unrecorded_run
 from quoth.runs.request import RunRequest
-from quoth.runs.run import Run
 
 SETS = ("wice", "expertqa", "fever_symmetric")
 QUESTION = "What do the sources say?"
 WORD_OVERLAP = "0.58 to 0.72"
 
 
-async def verdict(model, record):
-    run = Run(Stored("", RunRequest(question=QUESTION)), journal=None)
+async def verdict(services, model, record):
+    run = unrecorded_run(RunRequest(question=QUESTION), services, lambda event: None)
     reading = split(Document("https://source.example/", "", tuple(map(Block, record["evidence"]))))
     best = [each.passage for each in rank(record["claim"], MemoryIndex([reading]))] or reading.passages
-    statement = cite(record["claim"], [run.number(each) for each in best[:CITED]])
+    statement = cite(record["claim"], [run.id_of(each) for each in best[:CITED]])
     try:
         claims = [(statement, check(statement, run.passages, QUESTION))]
-        opinions = (await ask_verdicts(Caller(run, "judge", model), QUESTION, claims)).verdicts
+        opinions = (await ModelJudge(ModelCaller(run, "judge", model)).verdicts(QUESTION, claims)).verdicts
     except UnusableReply:
         return None
     return next((each.verdict for each in opinions if each.claim == 1), None)
 
 
-async def print_row(name, claims, size, model):
+async def print_row(name, claims, size, services, model):
     sides = [[each for each in claims if (each["label"] == "supported") == side] for side in (True, False)]
     half, began = min(max(1, size // 2), *map(len, sides)), time.monotonic()
-    true, false = [[await verdict(model, each) for each in sample(side, half)] for side in sides]
+    true, false = [[await verdict(services, model, each) for each in sample(side, half)] for side in sides]
     passed, stopped = mean(each == "supported" for each in true), mean(each != "supported" for each in false)
     shares = (f"{each:.2f}" for each in ((passed + stopped) / 2, passed, stopped))
     row(name, 2 * half, *shares, (true + false).count(None), f"{(time.monotonic() - began) / (2 * half):.1f}")
@@ -57,7 +56,7 @@ async def measure(options):
         accuracy = f"Balanced accuracy (word overlap: {WORD_OVERLAP})"
         heading("Set", "Claims", accuracy, "Supported, passed", "Others, stopped", "Unusable", "Seconds a claim")
         for name in SETS:
-            await print_row(name, records(options.data / name / "claims.jsonl"), options.claims, model)
+            await print_row(name, records(options.data / name / "claims.jsonl"), options.claims, services, model)
 
 
 def main():

@@ -11,16 +11,17 @@ import gzip
 import json
 import re
 import sys
+import tempfile
 from pathlib import Path
 from urllib.parse import unquote
 
 from quoth.settings import Settings
 from quoth.sources.backend import Query
 from quoth.sources.backends.brave import Brave
+from quoth.sources.backends.mediawiki import Article, MediaWiki
 from quoth.sources.backends.searxng import SearXNG
 from quoth.sources.backends.tavily import Tavily
-from quoth.sources.mediawiki import Article, MediaWiki
-from quoth.web.door import Door
+from quoth.web.client import HttpClient
 from tests.support.server import Server
 
 BACKENDS = {"brave": Brave, "searxng": SearXNG, "tavily": Tavily}
@@ -57,11 +58,11 @@ def recorded_pages(folder):
         yield path.name, whole[whole.index('id="mw-content-text"') :], {}
 
 
-async def run_backends(folder, server, settings, door):
+async def run_backends(folder, server, settings, http):
     for name, backend in BACKENDS.items():
         for path in sorted(folder.glob(f"{name}/*.json")):
             server.add("*", path.read_bytes())
-            print(f"{name}/{path.name}: {describe(await backend(settings, door).search(Query('recorded', 20)))}")
+            print(f"{name}/{path.name}: {describe(await backend(settings, http).search(Query('recorded', 20)))}")
 
 
 async def run_wiki(folder, server, wiki):
@@ -73,19 +74,19 @@ async def run_wiki(folder, server, wiki):
         print(f"mediawiki/{name}: {describe(await wiki.search('recorded', 'en', 20))}")
     for name, html, properties in recorded_pages(folder):
         serve(parse_reply(html, properties))
-        page = await wiki.page("Recorded", "en")
+        page = await wiki.page(name, "en")
         kind, found = ("lead links", page.links) if isinstance(page, Article) else ("options", page.options)
         print(f"mediawiki/{name}: {len(found)} {kind}; first: {found[:3]}")
 
 
 async def main(data):
-    with Server() as server:
+    with Server() as server, tempfile.TemporaryDirectory() as home:
         urls = dict.fromkeys(("brave_url", "searxng_url", "tavily_url", "wikipedia_api_url"), server.url)
-        settings = Settings(brave_api_key="none", tavily_api_key="none", **urls)
-        door = Door(settings)
-        await run_backends(data / "api_recordings", server, settings, door)
-        await run_wiki(data / "mediawiki_api", server, MediaWiki(settings, door, cache=False))
-        await door.aclose()
+        settings = Settings(quoth_home=home, brave_api_key="none", tavily_api_key="none", **urls)
+        http = HttpClient(settings)
+        await run_backends(data / "api_recordings", server, settings, http)
+        await run_wiki(data / "mediawiki_api", server, MediaWiki(settings, http))
+        await http.aclose()
 
 
 if __name__ == "__main__":

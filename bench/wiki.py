@@ -1,9 +1,9 @@
-"""Whole wiki-mode runs on HotpotQA, with the cache, parallel look-ups and prefetch each on and off.
+"""Whole wiki-mode runs on HotpotQA.
 
 The wiki is a real MediaWiki behind a proxy that adds 0.3 s. It holds the questions' paragraphs, with each mention of a
 title made a link: far fewer links than Wikipedia has, which flatters prefetch. The scripted model thinks for 0.5 s and
 follows the gold titles; for a comparison it asks for both at once. A look-up's time is what the model waits between its
-reply and its next prompt, shared among that reply's look-ups. Prefetch fills the cache, and so cannot run without it.
+reply and its next prompt, shared among that reply's look-ups.
 """
 
 import asyncio
@@ -15,24 +15,15 @@ from http.client import HTTPConnection
 from itertools import pairwise
 from statistics import mean
 
-from bench.common import at_most, count, heading, parser, records, row, sample
+from bench.common import count, heading, parser, records, row, sample
 from bench.world import timing
 from bench.world.instant import instant
 from quoth import Researcher
-from quoth.runs.request import RunRequest
-from quoth.sources.mediawiki import MediaWiki
 from tests.support.mediawiki import running_wiki
 from tests.support.model import Say
 from tests.support.server import Response, Server
 
 NOT_IN_A_TITLE = re.compile(r"[#<>\[\]|{}]|&\w+;")
-SETUPS = ("", "cache", "parallel", "cache parallel", "cache prefetch", "cache parallel prefetch")
-PUBLISHED_RATIO = 0.33  # Another implementation went from 2.1 s to 0.7 s a look-up with these three.
-
-
-class WithoutPrefetch(MediaWiki):
-    def prefetch(self, titles, language):
-        pass
 
 
 @dataclass(frozen=True)
@@ -87,14 +78,6 @@ def forward(wiki, request):
         return Response(reply.read(), reply.status, {"Content-Type": reply.headers["Content-Type"]}, timing.PAGE)
 
 
-async def fit(services, switches):
-    """Give the Wikipedia back end, which all runs of these services share, a client with only these switches on."""
-    async with services.sources(RunRequest(question="any", mode="wiki")) as (_, [[(_, backend)]], _):
-        client = MediaWiki if "prefetch" in switches else WithoutPrefetch
-        serial = {} if "parallel" in switches else {"at_once": 1}
-        backend.wiki = client(services.settings, services.pages(()).door, cache="cache" in switches, **serial)
-
-
 async def seconds_a_look_up(researcher, model, case):
     model.will(case.reply)
     model.asked.clear()
@@ -107,12 +90,11 @@ async def seconds_a_look_up(researcher, model, case):
     return sum(waits) / wanted
 
 
-async def measure(cases, proxy, switches):
+async def measure(cases, proxy):
     """Seconds a look-up and requests made: for new questions, and then for the same ones again."""
     figures = []
     with instant(wikipedia_api_url=f"{proxy.url}/api.php") as world:
-        async with (researcher := Researcher(settings=world.settings)).services() as services:
-            await fit(services, switches)
+        async with Researcher(settings=world.settings) as researcher:
             for _ in ("new", "repeated"):
                 proxy.requests.clear()
                 seconds = mean([await seconds_a_look_up(researcher, world.model, case) for case in cases])
@@ -135,16 +117,11 @@ def main():
     print(f"{len(cases)} questions, {sum(len(case.steps) == 1 for case in cases)} of them comparisons.")
     with running_wiki(linked_pages(questions)) as wiki, Server() as proxy:
         proxy.add("*", partial(forward, wiki))
-        asyncio.run(measure(cases, proxy, SETUPS[-1].split()))  # Not counted: it fills the wiki's own caches.
-        heading("On", "New: s a look-up", "New: requests", "Repeated: s a look-up", "Repeated: requests")
-        seconds = []
-        for setup in SETUPS:
-            new, new_requests, again, again_requests = asyncio.run(measure(cases, proxy, setup.split()))
-            row(", ".join(setup.split()) or "nothing", f"{new:.3f}", new_requests, f"{again:.3f}", again_requests)
-            seconds.append((new, again))
-    heading("Everything on, against nothing", "Ratio (published)")
-    for name, off, on in zip(("New", "Repeated"), seconds[0], seconds[-1], strict=True):
-        row(name, at_most(on / off, PUBLISHED_RATIO))
+        asyncio.run(measure(cases, proxy))  # Not counted: it fills the wiki's own caches.
+        new, new_requests, again, again_requests = asyncio.run(measure(cases, proxy))
+    heading("Questions", "Seconds a look-up", "Requests")
+    row("New", f"{new:.3f}", new_requests)
+    row("Repeated", f"{again:.3f}", again_requests)
 
 
 if __name__ == "__main__":

@@ -5,8 +5,10 @@ import socket
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from quoth.runs.history import History
+from quoth.runs.journal import Journal
 from quoth.settings import Settings
-from quoth.web.door import Door
+from quoth.web.client import HttpClient
 from tests.support.served import Process, Served
 from tests.support.server import Server
 from tests.support.world import World
@@ -35,6 +37,14 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for fixture, marker in (("postgres", "postgres"), ("chromium", "browser")):
+            if fixture in item.fixturenames:
+                item.add_marker(marker)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     report = yield
@@ -58,8 +68,19 @@ def world(server, monkeypatch):
 
 
 @pytest.fixture
-async def door():
-    opened = Door(Settings.load(), allow_hosts=["127.0.0.1"])
+def requests():
+    """Gives a run's request, as it is stored."""
+
+    def of(run):
+        with contextlib.closing(Journal(Settings.load())) as journal:
+            return History(journal).request(run)
+
+    return of
+
+
+@pytest.fixture
+async def http():
+    opened = HttpClient(Settings.load(), allow_hosts=["127.0.0.1"])
     yield opened
     await opened.aclose()
 
@@ -94,7 +115,7 @@ def on_postgres(postgres, monkeypatch):
     return url
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
 def either_database(request):
     return request.getfixturevalue("on_postgres") if request.param == "postgres" else None
 

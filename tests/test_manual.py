@@ -45,6 +45,7 @@ def test_the_curl_example_runs(world, reports, serve):
 def test_the_example_settings_are_valid():
     Path(".env").write_text(text := re.sub(r"(?m)^#(?=\w)", "", (ROOT / ".env.example").read_text()))
     assert {name.lower() for name in re.findall(r"(?m)^(\w+)=", text)} <= Settings.model_fields.keys()
+    Settings.env_file(Path()).trust()
     assert Settings.load().quoth_public_url == "https://research.example.org"
 
 

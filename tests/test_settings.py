@@ -10,6 +10,7 @@ def test_an_option_beats_the_environment_which_beats_dotenv_which_beats_the_conf
         "MODEL_NAME=home\nJUDGE_MODEL_NAME=home\nQUOTH_CONTACT=home\nTEMPERATURE=1"
     )
     (tmp_path / ".env").write_text("MODEL_NAME=dot\nJUDGE_MODEL_NAME=dot\nQUOTH_CONTACT=dot\nTEMPERATURE=")
+    Settings.env_file(tmp_path).trust()
     monkeypatch.setenv("MODEL_NAME", "env")
     monkeypatch.setenv("JUDGE_MODEL_NAME", "env")
     settings = Settings.load(model_name="option")
@@ -35,11 +36,12 @@ def test_a_bad_setting_is_named_and_not_quoted(monkeypatch, name, value):
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig", "cp1252"])
 def test_a_settings_file_as_windows_saves_it(tmp_path, encoding):
     (tmp_path / ".env").write_bytes('# Größe\r\nnot for us\r\nexport model_name = "x"\r\n'.encode(encoding))
+    Settings.env_file(tmp_path).trust()
     assert Settings.load().model_name == "x"
 
 
 @pytest.mark.parametrize("line", ["set MODEL_NAME=x", 'MODEL_NAME="x', "MODEL_NAME: x"])
 def test_a_line_that_cannot_be_read_is_named(tmp_path, line):
     (tmp_path / ".env").write_text(f"A=1\n{line}\n")
-    with pytest.raises(ConfigError, match=r"Line 2 of \.env"):
+    with pytest.raises(ConfigError, match=r"Line 2 of .*\.env"):
         Settings.load()

@@ -8,9 +8,9 @@ from pathlib import Path
 from random import Random
 
 from bench.world import prose
+from quoth.digests import digest
 from quoth.evidence.sentences import sentences
 from quoth.readers.formats import read_document
-from quoth.runs.run import digest
 from tests.support.world import html
 
 GENERATED = 20_000

@@ -12,8 +12,8 @@ from bench.world import prose
 from quoth.evidence.sentences import sentences
 from quoth.readers.formats import read_document
 from quoth.report.export import FORMATS
-from quoth.runs.history import History
 from quoth.runs.journal import Journal
+from quoth.runs.sessions import clear_session
 from tests.support.model import call
 from tests.support.world import html
 
@@ -40,7 +40,7 @@ class Scene:
 
     def end_session(self):
         with contextlib.closing(Journal(self.world.settings)) as journal:
-            History(journal).clear_session(SESSION)
+            clear_session(journal, SESSION)
 
     def ask(self, interface, fact, follows=None):
         """The model can give the answer only if quoth shows it the passage."""

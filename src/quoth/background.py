@@ -60,7 +60,7 @@ def run_blocking(work: Coroutine[Any, Any, T]) -> T:
         raise
 
 
-async def together(work: Iterable[Awaitable[T]]) -> list[T]:
+async def gather_or_cancel(work: Iterable[Awaitable[T]]) -> list[T]:
     """Like asyncio.gather, but the first failure stops the rest."""
     tasks = [asyncio.ensure_future(each) for each in work]
     try:
@@ -81,7 +81,7 @@ class ChildDied(Exception):
     """The child ended without answering: it crashed, or ran out of memory."""
 
 
-class Child:
+class ChildProcess:
     """A module whose `main` calls `serve`, running in a process of its own.
 
     Not multiprocessing, which would import the user's script a second time.

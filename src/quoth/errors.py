@@ -21,7 +21,7 @@ class NotRunning(ConfigError):
 
 
 class StillRunning(ConfigError):
-    """Another process is advancing the run."""
+    """Another process is executing the run."""
 
 
 class NotAllowed(ConfigError):
@@ -93,8 +93,8 @@ class BudgetSpent(ModelError):
         """Whether a shorter prompt might still be afforded."""
 
 
-class StartOver(Exception):
-    """A fallback changed between a remote model and the embedded one, which needs its agents set up differently."""
+class ProfileChanged(Exception):
+    """The model in use can do more or less than the run's agents were set up for, so they have to be set up again."""
 
 
 @contextlib.contextmanager
@@ -108,4 +108,4 @@ def missing_extra(extra: str, feature: str) -> Iterator[None]:
 
 
 def reason_for(error: BaseException) -> str:
-    return str(error) if isinstance(error, QuothError) else f"A fault in quoth itself: {error!r}"
+    return str(error) if isinstance(error, QuothError) else f"A bug in quoth: {error!r}"

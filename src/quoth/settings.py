@@ -7,7 +7,7 @@ import re
 from collections import ChainMap
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 import platformdirs
 from dotenv import dotenv_values
@@ -24,6 +24,9 @@ from pydantic import (
 )
 
 from quoth.errors import ConfigError
+from quoth.trust import EnvFile
+
+DOTENV_SWITCH = "QUOTH_DOTENV"
 
 
 def _endpoint(url: str) -> str:
@@ -51,6 +54,10 @@ def settings_text(path: Path) -> str:
     except OSError as error:
         raise ConfigError(f"Cannot read {path} ({error.strerror}).") from None
     return data.decode(json.detect_encoding(data), "replace")
+
+
+def is_dotenv_off() -> bool:
+    return os.environ.get(DOTENV_SWITCH, "").lower() == "off"
 
 
 def _config_file(home: str | Path | None) -> Path:
@@ -119,7 +126,11 @@ class Settings(BaseModel):
     def load(cls, **options: Any) -> Self:
         """Options beat the environment, which beats ./.env, which beats $QUOTH_HOME/config.env."""
         given = {"the options": {name: value for name, value in options.items() if value is not None}}
-        places = {"./.env": cls._in_file(Path(".env")), "the environment": cls._known(os.environ), **given}
+        places = {
+            "./.env": cls._trusted_env(options.get("quoth_home")),
+            "the environment": cls._known(os.environ),
+            **given,
+        }
         config = _config_file(ChainMap(*reversed(places.values())).get("quoth_home"))
         places = {str(config): cls._in_file(config), **places}
         try:
@@ -129,6 +140,27 @@ class Settings(BaseModel):
             name, why = str(problem["loc"][0]), problem["msg"].removeprefix("Value error, ")
             place = next(place for place in reversed(places) if name in places[place])
             raise ConfigError(f"{name.upper()} in {place} is not valid: {why[0].lower()}{why[1:]}.") from None
+
+    @classmethod
+    def env_file(cls, folder: Path, home: str | Path | None = None) -> EnvFile:
+        path = folder.resolve() / ".env"
+        return EnvFile(path, cls._in_file(path), _config_file(home or cls._known(os.environ).get("quoth_home")).parent)
+
+    @classmethod
+    def secret_fields(cls) -> list[str]:
+        return [name for name, field in cls.model_fields.items() if {Key, SecretStr} & {*get_args(field.annotation)}]
+
+    @classmethod
+    def _trusted_env(cls, home: str | Path | None) -> dict[str, Any]:
+        """./.env is used whole or not at all: with half of it, a key could go to the other half's address."""
+        if is_dotenv_off():
+            return {}
+        if not (file := cls.env_file(Path(), home)).is_trusted:
+            raise ConfigError(
+                f"{file.path} sets {', '.join(map(str.upper, file.values))}, and you have not trusted these values. "
+                f"Read the file, then run `quoth trust` in its folder; or set {DOTENV_SWITCH}=off to go without it."
+            )
+        return dict(file.values)
 
     @classmethod
     def _in_file(cls, path: Path) -> dict[str, Any]:

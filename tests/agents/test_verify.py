@@ -1,5 +1,6 @@
 import json
 
+import quoth
 from tests.support.server import Response
 from tests.support.world import GROWTH, cli
 
@@ -36,3 +37,10 @@ def test_a_report_that_holds_exits_0_and_a_missing_one_2(world, tmp_path):
     (tmp_path / "report.html").write_text(f'<p>Revenue <a href="{world.page("report", GROWTH)}">grew 3.1 %</a>.</p>')
     assert cli("verify", "report.html", "--allow-host", "127.0.0.1").returncode == 0
     assert cli("verify", "other.html").returncode == 2
+
+
+def test_equal_calls_in_flight_are_one_call(world, tmp_path):
+    paragraph = f"Revenue [grew 3.1 %]({world.page('report', GROWTH)}). " * 5
+    (tmp_path / "report.md").write_text(f"{paragraph}\n\n" * 3)
+    result = world.follow(quoth.Researcher(allow_hosts=["127.0.0.1"]).verify("report.md"))
+    assert (result.status, len(result.claims), len(world.model.asked)) == ("answered", 15, 1)

@@ -46,4 +46,4 @@ class Terminal:
     def __exit__(self, *error):
         self._child.close(force=True)
         assert "Traceback" not in self.output, self.output
-        assert "fault in quoth" not in self.output, self.output
+        assert "bug in quoth" not in self.output, self.output

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quoth.cli.batch.tasks import named_tasks, split_tasks
+from quoth.batch.tasks import named_tasks, split_tasks
 from quoth.errors import ConfigError
 from tests.support.model import Say, refusal
 from tests.support.world import GROWTH, cli
@@ -70,8 +70,8 @@ def test_a_name_follows_the_text_and_the_options_and_is_safe_as_a_file_name():
 
 
 def test_tasks_run_at_once_and_give_reports_and_a_summary_for_excel(model):
-    together = threading.Barrier(2, timeout=60)
-    model.will(lambda asked: (together.wait(), ANSWER)[1])
+    gather_or_cancel = threading.Barrier(2, timeout=60)
+    model.will(lambda asked: (gather_or_cancel.wait(), ANSWER)[1])
     write("=1+1 revenue at Norwind", "Norwind 的 revenue 增长了多少？", encoding="utf-16")
     status, lines = batch()
     assert (status, len(lines)) == (0, 2)

@@ -11,10 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quoth.cli.app import app
-from quoth.cli.evaluation.matching import Match, match, own_sentences
-from quoth.cli.evaluation.questions import Columns, Question, read_questions, sample
-from quoth.cli.evaluation.scores import Share
+from quoth.cli.output import complain
 from quoth.errors import ConfigError
+from quoth.evaluation.matching import Match, match, own_sentences
+from quoth.evaluation.questions import Columns, Question, read_questions, sample
+from quoth.evaluation.scores import Share
 from quoth.runs.result import Claim, Result
 from tests.support.model import refusal
 from tests.support.world import GROWTH
@@ -26,7 +27,7 @@ GOLD = {RIGHT: "3.1 %", WRONG: "Zanzibar", SILENT: "Quagga", BROKEN: "Xylophone"
 def read(data, name="questions.csv", **columns):
     file = io.BytesIO(data.encode() if isinstance(data, str) else data)
     file.name = name
-    return [(each.text, *each.gold) for each in read_questions(file, Columns(**columns))]
+    return [(each.text, *each.gold) for each in read_questions(file, Columns(**columns), complain)]
 
 
 def as_csv(rows, **dialect):

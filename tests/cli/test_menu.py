@@ -188,7 +188,8 @@ def test_a_changed_key_is_used_at_once_and_overrides_are_named(world, monkeypatc
     monkeypatch.setenv("SERPER_URL", world.server.url + "/serper")
     world.server.add("/serper/search", {"organic": [{"link": world.page("growth", GROWTH), "title": "Growth"}]})
     Path(".env").write_text("SERPER_API_KEY=the-old-serper-key\n")
-    (config := tmp_path / "home/config.env").parent.mkdir()
+    Settings.env_file(Path()).trust()
+    (config := tmp_path / "home/config.env").parent.mkdir(exist_ok=True)
     config.write_text("# Mine\nMAX_ITERATIONS=7")
     world.model.will("OK", ANSWER)
     with Terminal("menu", "--allow-host", "127.0.0.1") as menu:

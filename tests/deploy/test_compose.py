@@ -3,7 +3,7 @@ import shlex
 import pytest
 from starlette.requests import HTTPConnection
 
-from quoth.server.guard import Admission
+from quoth.server.guard import AccessControl
 from quoth.settings import Settings
 
 REQUIRED = {"QUOTH_DOMAIN": "quoth.example", "QUOTH_TOKEN": "t", "POSTGRES_PASSWORD": "p", "SEARXNG_SECRET": "s"}
@@ -26,7 +26,7 @@ def test_the_server_listens_where_caddy_looks_and_answers_to_the_domain(compose,
     for setting, value in services[name]["environment"].items():
         monkeypatch.setenv(setting, value)
     request = HTTPConnection({"type": "http", "path": "/", "headers": [(b"host", b"quoth.example")]})
-    assert Admission("0.0.0.0", Settings.load()).refusal(request) is None
+    assert AccessControl("0.0.0.0", Settings.load()).refusal(request) is None
 
 
 def test_documents_are_read_only_and_at_one_path_for_server_and_workers(compose):

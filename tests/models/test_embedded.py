@@ -20,6 +20,7 @@ ROOT = Path(__file__).parents[2]
 TINY = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
+@pytest.mark.model
 def test_the_readmes_first_command_answers_from_the_manual_and_needs_no_network_after_that(monkeypatch):
     command = shlex.split(
         re.search(r"^scripts/run (.*)", (ROOT / "README.md").read_text(), re.MULTILINE)[1], comments=True
@@ -38,6 +39,7 @@ def test_the_readmes_first_command_answers_from_the_manual_and_needs_no_network_
     assert done.stdout.startswith("No answer was found")
 
 
+@pytest.mark.model
 def test_the_embedded_model_can_be_listed_as_a_fallback_and_is_never_judged(world, monkeypatch):
     monkeypatch.setenv("FALLBACK_MODELS", TINY)
     world.page("report", GROWTH)

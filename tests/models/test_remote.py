@@ -188,9 +188,9 @@ def test_ollama_at_its_usual_address_is_told_how_hard_to_think(world, monkeypatc
     assert world.model.steps[0].body["reasoning_effort"] == "none"
 
 
-async def test_dashscope_gets_ten_texts_to_embed_at_a_time(server, door):
+async def test_dashscope_gets_ten_texts_to_embed_at_a_time(server, http):
     server.add("/embeddings", lambda request: {"data": [{"embedding": [1, 0]} for _ in request.json["input"]]})
-    embedder = ProviderEmbedder(providers.locate("dashscope:x", Settings(dashscope_base_url=server.url)), door)
+    embedder = ProviderEmbedder(providers.locate("dashscope:x", Settings(dashscope_base_url=server.url)), http)
     assert (await embedder.embed(["text"] * 23)).shape == (23, 2)
     assert [len(request.json["input"]) for request in server.requests] == [10, 10, 3]
 

@@ -106,11 +106,11 @@ def test_odd_answers_open(format):
 
 
 @pytest.mark.parametrize("format", DOCUMENTS)
-def test_only_web_and_file_addresses_are_links(format):
+def test_only_web_addresses_are_links_and_in_markdown_files_too(format):
     urls = "javascript:alert(1)", "data:text/html,x", "file://host/share", "http://[x", "file:///a b.txt", NEWS
     passages = [passage(number, "Words.", url, link=url) for number, url in enumerate(urls, 1)]
     passages[-1] = passage(6, "Words.", link=f"{NEWS}#{'x' * 9000}")
-    assert links(result(passages=passages), format) == {"file:///a%20b.txt", NEWS}
+    assert links(result(passages=passages), format) == {NEWS, *["file:///a%20b.txt"] * (format == "md")}
 
 
 @pytest.mark.parametrize("format", DOCUMENTS)

@@ -88,5 +88,5 @@ async def test_each_event_is_in_the_journal_before_it_is_seen_and_leaving_stops_
             break
     await stream.aclose()
     assert journal.execute("SELECT status FROM runs").fetchall() == [("stopped",)]
-    assert journal.execute("SELECT count(*) FROM entries WHERE key LIKE 'researcher/%'").fetchone() == (3,)
+    assert journal.execute("SELECT count(*) FROM entries WHERE key LIKE '%/researcher:%'").fetchone() == (3,)
     assert GROWTH in journal.execute("SELECT body FROM passages").fetchone()[0]

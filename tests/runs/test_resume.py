@@ -11,10 +11,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import quoth
+from quoth.models.caller import REPLY
+from quoth.runs.entries import Entries
 from quoth.runs.history import History
 from quoth.runs.journal import Journal
 from quoth.settings import Settings
-from tests.support.crew import REQUEST, staff_up
+from quoth.sources.page_store import PAGE
+from quoth.sources.searching import SEARCH
+from tests.support.crew import REQUEST, role_of, staff_up
 from tests.support.mediawiki import running_wiki
 from tests.support.model import Say, call, refusal
 from tests.support.served import until
@@ -45,7 +49,9 @@ def gist(result):
     )
 
 
-@pytest.fixture(params=["standard", "deep", "team", "wiki", "deep on Postgres"])
+@pytest.fixture(
+    params=["standard", "deep", "team", "wiki", pytest.param("deep on Postgres", marks=pytest.mark.postgres)]
+)
 def command(request, world, monkeypatch):
     staff_up(world)
     mode, _, database = request.param.partition(" on ")
@@ -76,18 +82,16 @@ def test_a_run_killed_again_and_again_ends_the_same_and_repeats_no_finished_call
             process.kill()
         arguments = "resume", "last"
         until(lambda: history.find("last").status != "running")
-        entries = journal.load(history.find("last").run).entries
+        entries = journal.load(history.find("last").run).entries.rows
         assert finished.items() <= entries.items()
         finished = entries
 
     world.server.requests.clear()
     result = world.follow(quoth.Researcher().resume("last"))
     assert gist(result.model_dump()) == gist(whole.model_dump())
-    done = Counter(
-        key.split("/")[0] if key.startswith(("page", "search")) else "model"
-        for key, body in finished.items()
-        if key.startswith(("page", "search")) or '"cut_short"' in body
-    )
+    done = {
+        name: len(Entries(finished).all(kind)) for name, kind in (("model", REPLY), ("search", SEARCH), ("page", PAGE))
+    }
     made = Counter(request.path for request in world.server.requests)
     assert made["/v1/chat/completions"] == calls["/v1/chat/completions"] - done["model"]
     assert made["/search"] == calls["/search"] - done["search"]
@@ -191,3 +195,25 @@ def test_a_run_goes_on_after_its_search_or_its_judge_was_down(world, server):
     world.model.gate, steps = lambda asked: None, len(world.model.steps)
     result = world.follow(quoth.Researcher().resume("last"))
     assert (result.claims[0].verdict, result.gaps, len(world.model.steps)) == ("supported", (), steps)
+
+
+@pytest.mark.parametrize("late_reply", [Say("Too late {{3.1}}.", delay=60), "I found nothing."], ids=["slow", "empty"])
+def test_a_resume_never_leaves_less_than_there_was(world, late_reply):
+    staff_up(world, "It grew 3.1 % {{3.1}}.\n\nIda Lund leads it {{Ida}}.")
+    world.model.gate = lambda asked: (
+        asked.kind == "step" and not asked.tools and role_of(asked) != "writer" and "Cut off."
+    )
+    first = world.ask(REQUEST, mode="deep", max_steps=2)
+    assert (first.status, len(first.claims)) == ("partial", 2)
+    world.model.gate = lambda asked: asked.kind == "step" and role_of(asked) == "writer" and late_reply
+    kept = world.follow(quoth.Researcher().resume("last", max_seconds=first.usage.seconds * 2 + 2, max_steps=30))
+    assert (kept.status, kept.answer, kept.claims, kept.passages) == (
+        "partial",
+        first.answer,
+        first.claims,
+        first.passages,
+    )
+    assert kept.usage.model_calls > first.usage.model_calls and "earlier answer is kept" in world.texts("notice")
+    if isinstance(late_reply, Say):
+        world.model.gate = lambda asked: None
+        assert world.follow(quoth.Researcher().resume("last", max_seconds=600)).status == "answered"

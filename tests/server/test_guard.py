@@ -5,7 +5,7 @@ import pytest
 from starlette.requests import HTTPConnection
 
 from quoth.errors import ConfigError
-from quoth.server.guard import Admission
+from quoth.server.guard import AccessControl
 from quoth.settings import Settings
 from tests.support.world import QUESTION, cli
 
@@ -15,7 +15,7 @@ TOKEN = "a-long-enough-token"
 def status(host="127.0.0.1", settings=(), /, **headers):
     scope = {"type": "http", "path": "/api/runs"}
     scope["headers"] = [(name.lower().replace("_", "-").encode(), value.encode()) for name, value in headers.items()]
-    refusal = Admission(host, Settings(**dict(settings))).refusal(HTTPConnection(scope))
+    refusal = AccessControl(host, Settings(**dict(settings))).refusal(HTTPConnection(scope))
     return refusal[0] if refusal else 200
 
 
@@ -56,7 +56,7 @@ def test_off_loopback_it_answers_to_addresses_and_its_public_name():
 )
 def test_it_does_not_exist_without_a_token_where_others_reach_it(host, public):
     with pytest.raises(ConfigError, match="QUOTH_TOKEN"):
-        Admission(host, Settings(quoth_public_url=public))
+        AccessControl(host, Settings(quoth_public_url=public))
 
 
 def test_the_command_says_why_it_does_not_start():
@@ -99,3 +99,25 @@ def test_the_token_or_its_cookie_is_needed_and_bodies_are_limited(serve):
     assert served.http.post("/api/uploads", files={"file": ("tool.exe", b"MZ")}).status_code == 400
     assert served.http.post("/api/runs", json={"question": QUESTION, "uploads": ["none"]}).status_code == 404
     assert TOKEN not in served.log_text
+
+
+def test_signing_out_ends_the_session_and_each_server_has_its_own(serve):
+    one, other = serve(QUOTH_TOKEN=TOKEN), serve(QUOTH_TOKEN=TOKEN)
+
+    def statuses(client):
+        return [client.get(f"{server.url}/api/runs").status_code for server in (one, other)]
+
+    with httpx2.Client() as browser, httpx2.Client() as second_browser:
+        second_browser.post(f"{one.url}/api/login", json={"token": TOKEN})
+        browser.post(f"{one.url}/api/login", json={"token": TOKEN})
+        [first] = browser.cookies.values()
+        assert statuses(browser) == [200, 401]
+        browser.post(f"{other.url}/api/login", json={"token": TOKEN})
+        assert statuses(browser) == [200, 200]
+        copied = dict(browser.cookies)
+        with httpx2.Client(cookies=dict.fromkeys(copied, first)) as swapped:
+            assert statuses(swapped) == [200, 401]
+        browser.post(f"{one.url}/api/logout")
+        with httpx2.Client(cookies=copied) as thief:
+            assert statuses(thief) == [401, 200]
+        assert statuses(second_browser) == [200, 401]

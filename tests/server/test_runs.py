@@ -161,6 +161,7 @@ def test_a_file_that_a_run_wrote_is_a_download(world, served):
     assert served.http.get(f"/api/runs/{run}/files/..%2F..%2Fjournal.sqlite").status_code == 404
 
 
+@pytest.mark.browser
 def test_the_browser_the_sandbox_and_mcp_servers_work_inside_a_server(world, serve):
     if not find_chromium():
         pytest.skip("no Chromium on PATH")

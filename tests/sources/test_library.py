@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 import quoth
-from quoth.sources.library.store import prune_indexes
+from quoth.sources.library.index_files import prune_indexes
 from tests.sources.test_zim import PAGES, REDIRECTS, write_archive
 from tests.support.world import GROWTH, cli
 

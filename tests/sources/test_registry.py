@@ -5,7 +5,7 @@ from quoth.sources.backend import Hit
 
 
 class Almanac:
-    def __init__(self, settings, door):
+    def __init__(self, settings, http):
         pass
 
     async def search(self, query):

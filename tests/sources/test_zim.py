@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from quoth.errors import Unreadable
 from quoth.readers.formats import read_document
 from quoth.sources.backend import Query
-from quoth.sources.mediawiki import Article, Disambiguation, Missing
+from quoth.sources.backends.mediawiki import Article, Disambiguation, Missing
 from quoth.sources.zim import Archive
 
 pytest.importorskip("libzim", reason="the zim extra is not installed")

@@ -16,12 +16,16 @@ from quoth.errors import Unreadable
 from quoth.readers.html import read_markup
 from quoth.settings import Settings
 from quoth.web.browser import PAGES_AT_ONCE, PROGRAMS, Browser, find_chromium
-from quoth.web.door import Door
+from quoth.web.client import HttpClient
 from tests.support.server import Response, Server
 
 pytest.importorskip("playwright", reason="the browser extra is not installed")
 CHROMIUM = find_chromium()
-pytestmark = [pytest.mark.skipif(not CHROMIUM, reason="no Chromium on PATH"), pytest.mark.asyncio(loop_scope="module")]
+pytestmark = [
+    pytest.mark.browser,
+    pytest.mark.skipif(not CHROMIUM, reason="no Chromium on PATH"),
+    pytest.mark.asyncio(loop_scope="module"),
+]
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it uses a shell script")
 
 PROSE = "The lighthouse keeper wrote down the weather every hour, and the ships that passed. " * 4
@@ -87,22 +91,22 @@ def neighbour(site, servers):
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def door(servers, tmp_path_factory):
-    opened = Door(Settings(quoth_home=tmp_path_factory.mktemp("home")), [server.url for server in servers])
+async def http(servers, tmp_path_factory):
+    opened = HttpClient(Settings(quoth_home=tmp_path_factory.mktemp("home")), [server.url for server in servers])
     yield opened
     await opened.aclose()
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def browser(door):
-    shared = Browser(door)
+async def browser(http):
+    shared = Browser(http)
     yield shared
     await shared.aclose()
 
 
 @pytest_asyncio.fixture(loop_scope="module")
-async def unstarted(door):
-    own = Browser(door)
+async def unstarted(http):
+    own = Browser(http)
     yield own
     await own.aclose()
 
@@ -156,9 +160,9 @@ async def test_a_clock_and_a_carousel_do_not_keep_a_page_from_settling(browser, 
     assert "Too late" not in await text_of(browser, site.add("/", page(script, "<p id=ticker></p>")))
 
 
-async def test_a_page_that_never_settles_is_read_before_the_deadline(browser, door, site, monkeypatch):
+async def test_a_page_that_never_settles_is_read_before_the_deadline(browser, http, site, monkeypatch):
     await text_of(browser, site.add("/warm", page("done()")))
-    monkeypatch.setattr(door, "seconds", 5)
+    monkeypatch.setattr(http, "seconds", 5)
     assert "More" in await text_of(browser, site.add("/", page("setInterval(say, 20, 'More')")))
 
 
@@ -369,9 +373,9 @@ async def test_a_page_that_cannot_be_read_says_why(browser, site, script, reason
         await text_of(browser, site.add("/", page(script)))
 
 
-async def test_an_endless_loop_meets_the_deadline_and_harms_no_other_page(browser, door, site, monkeypatch):
+async def test_an_endless_loop_meets_the_deadline_and_harms_no_other_page(browser, http, site, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(door, "seconds", 2)
+        patch.setattr(http, "seconds", 2)
         with pytest.raises(Unreadable, match="timed out after 2 s"):
             await text_of(browser, site.add("/loop", page("for (;;);")))
     assert "keeper" in await text_of(browser, site.add("/", page("alert('Hello'); done()")))

@@ -18,23 +18,25 @@ CLOSEST_PASSAGES = 2
 CLOSEST_SENTENCES = 2
 
 
-def evidence_first(answer: str, talk: Conversation) -> str:
+def answer_with_quotes(answer: str, conversation: Conversation) -> str:
     """A small model's answer stands only with the sentence that holds it. Without one, there is no answer."""
     answer = " ".join(re.sub(r"\[\d+\]", "", answer).split()).strip(" .*")
     answer = re.sub(r'^"([^"]*)"$', r"\1", answer)
-    if not (found := locate(answer, talk.question, talk.in_view())):
+    if not (found := locate(answer, conversation.question, conversation.in_view())):
         return ""
     return f"**{escape(answer)}** [{found[0]}]\n\n{_quoted(*found)}"
 
 
-def evidence_at_least(answer: str, talk: Conversation) -> str:
-    """For a part of a report, whose question is seldom one for a short answer: failing that, the closest words."""
-    if text := evidence_first(answer, talk):
-        return text
+def answer_or_closest_quotes(answer: str, conversation: Conversation) -> str:
+    """For a part of a report, whose question seldom has a short answer."""
+    return answer_with_quotes(answer, conversation) or closest_quotes(conversation)
+
+
+def closest_quotes(conversation: Conversation) -> str:
     quotations = []
-    for passage_id, passage in list(talk.in_view().items())[:CLOSEST_PASSAGES]:
+    for passage_id, passage in list(conversation.in_view().items())[:CLOSEST_PASSAGES]:
         prose = [each for each in sentences(passage.text) if len(each) > 30 and each.endswith((".", "。"))]
-        asked = key_terms(talk.question, passage.language)
+        asked = key_terms(conversation.question, passage.language)
         best = sorted(prose, key=lambda each: -share_held(asked, terms(each, passage.language)))[:CLOSEST_SENTENCES]
         quotations.append(_quoted(passage_id, [each for each in prose if each in best]))
     return "\n\n".join(filter(None, quotations))
@@ -44,13 +46,13 @@ def _quoted(passage_id: int, quoted: Sequence[str]) -> str:
     return "\n>\n".join(f"> {escape(sentence)} [{passage_id}]" for sentence in quoted)
 
 
-def for_the_judge(answer: str, talk: Conversation) -> str:
+def cite_best_passages(answer: str, conversation: Conversation) -> str:
     """An answer such as "yes" may rest on several pages, so the judge is given the best of those that were read."""
-    passages = talk.in_view()
+    passages = conversation.in_view()
     if cited_ids(tidy(answer)) or not passages:
         return answer
     ids = {passage: passage_id for passage_id, passage in passages.items()}
-    holder = locate(answer, talk.question, passages)
-    best = [ids[each.passage] for each in rank(f"{talk.question} {answer}", MemoryIndex.of(passages.values()))]
+    holder = locate(answer, conversation.question, passages)
+    best = [ids[each.passage] for each in rank(f"{conversation.question} {answer}", MemoryIndex.of(passages.values()))]
     cited = list(dict.fromkeys([*(holder[:1] if holder else ()), *best]))[:CITED_FOR_THE_JUDGE]
     return f"{answer} {marks(sorted(cited))}"

@@ -1,55 +1,37 @@
 """What an agent has done and seen so far. A dialect turns it into a prompt."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
+from typing import TypeVar
 
-from quoth.evidence.display import inert, show_passages
+from quoth.evidence.display import sanitize, show_passages
 from quoth.evidence.passage import Passage
-from quoth.models.interface import Call, Reply
-from quoth.runs.result import Chart, Gap
-from quoth.sources.backend import Query
-from quoth.tools.tool import Bookmark
+from quoth.models.interface import Reply, ToolCall
+from quoth.tools.results import ToolResult
 
-GIVEN = "given"
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What came of one tool call, as the journal keeps it."""
-
-    summary: str
-    ids: tuple[int, ...] = ()
-    note: str = ""
-    gaps: tuple[Gap, ...] = ()
-    urls: tuple[str, ...] = ()
-    paged: tuple[str, int] | None = None
-    bookmark: Bookmark | None = None
-    queries: tuple[Query, ...] = ()
-    chart: Chart | None = None
-    made: bool = False
+E = TypeVar("E")
 
 
 @dataclass
-class Seen:
-    call: Call
-    outcome: Outcome
-    kept: int
-    """How many of its passages are still in the prompt."""
+class Step:
+    """One reply of the model, what it means, and what came of it."""
 
-    @property
-    def ids(self) -> tuple[int, ...]:
-        return self.outcome.ids[: self.kept]
-
-
-@dataclass
-class Turn:
-    reply: Reply
-    seen: list[Seen] = field(default_factory=list)
+    reply: Reply = field(default_factory=Reply)
+    thought: str = ""
+    calls: Sequence[ToolCall] = ()
+    answer: str = ""
     feedback: str = ""
     """Why the reply was not accepted."""
+    results: dict[int, ToolResult] = field(default_factory=dict)
+    """By the call's place, as each one ends."""
     steering: list[str] = field(default_factory=list)
-    """What the user said after this turn."""
+    """What the user said after this step."""
+
+    @property
+    def observations(self) -> list[tuple[ToolCall, ToolResult]]:
+        return [(self.calls[place], self.results[place]) for place in sorted(self.results)]
 
     @property
     def remarks(self) -> str:
@@ -62,62 +44,75 @@ class Conversation:
     task: str
     question: str
     passages: Mapping[int, Passage]
+    """All of the run's, by id."""
     history: list[tuple[str, str]]
-    opening: list[Seen] = field(default_factory=list)
-    """What code looked up before the model's first step."""
-    turns: list[Turn] = field(default_factory=list)
-    steering: list[str] = field(default_factory=list)
-    """All that the user has said since asking."""
-    early_steering: list[str] = field(default_factory=list)
-
-    def give(self, ids: Sequence[int]) -> None:
-        if ids:
-            self.opening.append(Seen(Call("", GIVEN, ""), Outcome("", tuple(ids)), len(ids)))
-
-    def hear(self, steering: Sequence[str]) -> None:
-        """New messages go at the end, so that the start of the prompt stays as the provider has cached it."""
-        (self.turns[-1].steering if self.turns else self.early_steering).extend(steering[len(self.steering) :])
-        self.steering = list(steering)
+    given: ToolResult | None
+    """The passages that the agent starts with."""
+    opening: Step
+    """The calls that code makes before the model's first step."""
+    steps: list[Step] = field(default_factory=list)
+    _omitted: Counter[ToolResult] = field(default_factory=Counter)
+    """How many of each result's last passages are left out of the prompt."""
 
     @property
-    def seen(self) -> list[Seen]:
-        return [*self.opening, *(each for turn in self.turns for each in turn.seen)]
+    def steering(self) -> list[str]:
+        return [message for step in (self.opening, *self.steps) for message in step.steering]
+
+    def add_steering(self, all_so_far: Sequence[str]) -> None:
+        """New messages go at the end, so that the start of the prompt stays as the provider has cached it."""
+        (self.steps or [self.opening])[-1].steering.extend(all_so_far[len(self.steering) :])
+
+    def observations(self) -> list[tuple[ToolCall, ToolResult]]:
+        return [each for step in (self.opening, *self.steps) for each in step.observations]
+
+    def results(self) -> list[ToolResult]:
+        return [*filter(None, [self.given]), *(result for _, result in self.observations())]
+
+    def effects(self, kind: type[E]) -> list[E]:
+        return [effect for result in self.results() for effect in result.effects_of(kind)]
+
+    def ids_in_view(self, result: ToolResult) -> tuple[int, ...]:
+        return result.passages[: len(result.passages) - self._omitted[result]]
 
     def in_view(self) -> dict[int, Passage]:
-        return {each: self.passages[each] for seen in self.seen for each in seen.ids}
+        return {each: self.passages[each] for result in self.results() for each in self.ids_in_view(result)}
 
-    def show(self, seen: Seen) -> str:
-        dropped = len(seen.outcome.ids) - seen.kept
-        trimmed = f"({dropped} more were left out to save room. Their ids stay valid.)" if dropped else ""
-        evidence = show_passages({each: self.passages[each] for each in seen.ids})
-        note = seen.outcome.note if seen.kept or not dropped else ""
-        return "\n".join(filter(None, (inert(seen.outcome.summary), evidence, trimmed, note)))
+    def show(self, result: ToolResult) -> str:
+        ids, omitted = self.ids_in_view(result), self._omitted[result]
+        evidence = show_passages({each: self.passages[each] for each in ids})
+        trimmed = f"({omitted} more were left out to save room. Their ids stay valid.)" if omitted else ""
+        note = result.note if ids or not omitted else ""
+        return "\n".join(filter(None, (sanitize(result.summary), evidence, trimmed, note)))
 
-    def fruitless_steps(self) -> int:
-        """How many steps in a row have brought no new passage and made nothing."""
-        known = {each for seen in self.opening for each in seen.outcome.ids}
+    def steps_without_progress(self) -> int:
+        """How many of the last steps in a row brought nothing new."""
+        known = {*(self.given.passages if self.given else ()), *_passages_of(self.opening)}
         count = 0
-        for turn in self.turns:
-            brought = {each for seen in turn.seen for each in seen.outcome.ids}
-            count = count + 1 if brought <= known and not any(seen.outcome.made for seen in turn.seen) else 0
-            known |= brought
+        for step in self.steps:
+            is_progress = _passages_of(step) - known or any(result.is_progress for result in step.results.values())
+            count = 0 if is_progress else count + 1
+            known |= _passages_of(step)
         return count
 
     def trim(self, characters: int) -> bool:
         """Leave out about this much: a session's oldest turns, then the worst passages, old ones most."""
-        observations = self.seen
+        results = self.results()
         trimmed = len(self.history) > 1
         while characters > 0 and len(self.history) > 1:
             characters -= len("".join(self.history.pop(0)))
         # The last passage goes only when nothing else can.
-        while characters > 0 and sum(each.kept for each in observations) > trimmed:
-            _, fullest = max(enumerate(observations, 1), key=lambda placed: placed[1].kept / placed[0])
-            characters -= len(self.passages[fullest.ids[-1]].text)
-            fullest.kept -= 1
+        while characters > 0 and sum(len(self.ids_in_view(each)) for each in results) > trimmed:
+            _, fullest = max(enumerate(results, 1), key=lambda placed: len(self.ids_in_view(placed[1])) / placed[0])
+            characters -= len(self.passages[self.ids_in_view(fullest)[-1]].text)
+            self._omitted[fullest] += 1
             trimmed = True
         return trimmed
 
 
-def best_first(rankings: Iterable[Sequence[int]]) -> list[int]:
-    """The first id of each ranking, then the second of each, and so on. Each stands once."""
+def interleave(rankings: Iterable[Sequence[int]]) -> list[int]:
+    """The first id of each ranking, then the second of each, and so on, without repeats."""
     return list(dict.fromkeys(each for row in zip_longest(*rankings) for each in row if each))
+
+
+def _passages_of(step: Step) -> set[int]:
+    return {each for result in step.results.values() for each in result.passages}

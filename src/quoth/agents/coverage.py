@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from quoth.evidence.passage import Passage
 from quoth.runs.result import Gap
 
-WHOLE_DOCUMENT = re.compile(
+ASKS_FOR_SUMMARY = re.compile(
     r"\b(?:summar|overview|outline|tl;?dr|main (?:point|finding|argument)|key (?:point|finding|takeaway)|zusammenfass|"
     r"fasse|r[ée]sum|резюм|перескаж)|总结|概括|摘要|概述|要約",
     re.IGNORECASE,

@@ -7,12 +7,12 @@ against the passages alone.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from quoth.agents.citing import evidence_at_least
-from quoth.agents.conversation import Conversation, best_first
-from quoth.agents.loop import Agent, Assignment, Conclusion
-from quoth.agents.standard import researcher
-from quoth.agents.workshop import Workshop
-from quoth.background import together
+from quoth.agents.citing import answer_or_closest_quotes, closest_quotes
+from quoth.agents.context import RunContext
+from quoth.agents.conversation import Conversation, interleave
+from quoth.agents.spec import AgentResult, AgentSpec, Limit
+from quoth.agents.standard import researcher_spec
+from quoth.background import gather_or_cancel
 from quoth.claims.markup import cited_ids
 from quoth.claims.tidying import tidy
 from quoth.errors import ModelError
@@ -21,10 +21,10 @@ from quoth.runs.events import AgentStatus
 from quoth.runs.result import Gap
 from quoth.tools.tool import Tool
 
-# Several researchers' observations add up, so each gets less room than one who works alone.
-BRANCH_ROOM = 0.75
+# Several researchers' observations add up, so each gets shorter ones than an agent that works alone.
+OBSERVATION_SHARE = 0.75
 # The writer gets the cited passages, and then the best others up to this many observations' worth.
-WRITER_ROOM = 2.5
+WRITER_OBSERVATIONS = 2.5
 
 
 @dataclass(frozen=True)
@@ -32,80 +32,86 @@ class Note:
     agent: str
     topic: str
     text: str
+    is_only_quotes: bool = False
+    """Whether a small model found no answer, and code quoted the closest sentences."""
 
 
 class Crew:
-    def __init__(self, shop: Workshop) -> None:
-        self.shop = shop
-        self.question = shop.session.in_context(shop.run.request.question)
+    def __init__(self, context: RunContext) -> None:
+        self.question = context.session.with_context(context.run.request.question)
         self.notes: list[Note] = []
-        self.talks: list[Conversation] = []
+        self.conversations: list[Conversation] = []
         self.gaps: list[Gap] = []
-        self.limit: str | None = None
+        self.limit: Limit | None = None
+        self._context = context
+        self._run = context.run
         self._errors: list[ModelError] = []
         self._researchers = 0
 
-    def status(self, agent: str, status: AgentStatus) -> None:
-        self.shop.run.emit_once("status", agent, status)
+    def set_status(self, agent: str, status: AgentStatus) -> None:
+        self._run.emit_once("status", agent, status)
 
     def briefing(self) -> str:
         return render("notes", notes=self.notes, gaps=self.gaps)
 
     async def research(self, questions: Sequence[str], guidance: str = "", tools: Sequence[Tool] | None = None) -> None:
         """A new researcher for each question. With no `tools`, they have the usual ones."""
-        jobs = {}
+        specs = {}
         for question in questions:
             self._researchers += 1
-            jobs[f"researcher-{self._researchers}"] = self._branch(question, guidance, tools)
-        await self.work(jobs)
+            specs[f"researcher-{self._researchers}"] = self._researcher_spec(question, guidance, tools)
+        await self.run_agents(specs, must_cite=True)
         if self._errors and not self.notes:
             raise self._errors[0]
 
-    async def work(self, jobs: dict[str, Assignment]) -> None:
+    async def run_agents(self, specs: dict[str, AgentSpec], *, must_cite: bool = False) -> None:
         """All at once. Their notes are kept in the order given, whoever finishes first."""
-        outcomes = await together(self._work(agent, job) for agent, job in jobs.items())
-        for (agent, job), outcome in zip(jobs.items(), outcomes, strict=True):
-            if isinstance(outcome, ModelError):
-                self._errors.append(outcome)
-                self.gaps.append(Gap(target=job.question, reason=f"{agent} failed: {outcome}", setback="model"))
+        results = await gather_or_cancel(self._run_agent(agent, spec) for agent, spec in specs.items())
+        for (agent, spec), result in zip(specs.items(), results, strict=True):
+            if isinstance(result, ModelError):
+                self._errors.append(result)
+                self.gaps.append(Gap(target=spec.question, reason=f"{agent} failed: {result}", setback="model"))
                 continue
-            self.talks.append(outcome.talk)
-            self.limit = self.limit or outcome.limit
-            self.notes.append(note := Note(agent, job.question, tidy(outcome.answer)))
-            if agent.startswith("researcher") and not cited_ids(note.text):
-                self.gaps.append(Gap(target=job.question, reason="no answer was found"))
+            self.conversations.append(result.conversation)
+            self.limit = self.limit or result.limit
+            self.notes.append(note := Note(agent, spec.question, tidy(result.answer), self._is_only_quotes(result)))
+            if must_cite and not cited_ids(note.text):
+                self.gaps.append(Gap(target=spec.question, reason="no answer was found"))
 
     def evidence(self) -> list[int]:
         """The passages that the notes cite, and then the best of the others that were seen."""
-        passages = self.shop.run.passages
+        passages = self._run.passages
         chosen = dict.fromkeys(each for note in self.notes for each in cited_ids(note.text) if each in passages)
-        room = self.shop.settings.max_tool_output_length * WRITER_ROOM
-        room -= sum(len(passages[each].text) for each in chosen)
-        observed = [seen.outcome.ids for talk in self.talks for seen in talk.seen]
-        for each in best_first([*observed, self.shop.session.given]):
+        room = self._context.max_observation * WRITER_OBSERVATIONS - sum(len(passages[each].text) for each in chosen)
+        observed = [result.passages for conversation in self.conversations for result in conversation.results()]
+        for each in interleave([*observed, self._context.session.given]):
             if each not in chosen and (room := room - len(passages[each].text)) > 0:
                 chosen[each] = None
         return list(chosen)
 
-    def _branch(self, question: str, guidance: str, tools: Sequence[Tool] | None) -> Assignment:
-        job = researcher(self.shop, question)
-        tools = job.tools if tools is None else tools
+    def _researcher_spec(self, question: str, guidance: str, tools: Sequence[Tool] | None) -> AgentSpec:
+        spec = researcher_spec(self._context, question)
+        tools = spec.tools if tools is None else tools
         return replace(
-            job,
-            instructions=render("branch", base=job.instructions, guidance=guidance),
-            task=f"{job.task}\n\nIt is one part of this request: {self.question}",
+            spec,
+            instructions=render("branch", base=spec.instructions, guidance=guidance),
+            task=f"{spec.task}\n\nIt is one part of this request: {self.question}",
             tools=tools,
-            cite=evidence_at_least if self.shop.model.embedded else job.cite,
-            opening=job.opening if any(each.name == "search" for each in tools) else (),
+            cite=spec.cite if self._context.model.profile.can_write else answer_or_closest_quotes,
+            opening=spec.opening if any(each.name == "search" for each in tools) else (),
         )
 
-    async def _work(self, agent: str, job: Assignment) -> Conclusion | ModelError:
-        self.status(agent, AgentStatus(status="working", task=job.question))
+    def _is_only_quotes(self, result: AgentResult) -> bool:
+        is_quoted = result.answer and not self._context.model.profile.can_write
+        return bool(is_quoted) and result.answer == closest_quotes(result.conversation)
+
+    async def _run_agent(self, agent: str, spec: AgentSpec) -> AgentResult | ModelError:
+        self.set_status(agent, AgentStatus(status="working", task=spec.question))
         try:
-            job = replace(job, max_steps=self.shop.run.request.branch_steps)
-            conclusion = await Agent(job, self.shop.model, self.shop.desk(agent, BRANCH_ROOM)).work()
+            spec = replace(spec, max_steps=self._run.request.branch_steps)
+            result = await self._context.agent(agent, spec, share=OBSERVATION_SHARE).run()
         except ModelError as error:
-            self.status(agent, AgentStatus(status="failed", task=job.question, output=str(error)))
+            self.set_status(agent, AgentStatus(status="failed", task=spec.question, output=str(error)))
             return error
-        self.status(agent, AgentStatus(status="done", task=job.question, output=conclusion.answer))
-        return conclusion
+        self.set_status(agent, AgentStatus(status="done", task=spec.question, output=result.answer))
+        return result

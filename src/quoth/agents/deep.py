@@ -1,15 +1,15 @@
 """Deep mode: plan, research in parallel, look once at what is missing, write."""
 
+from quoth.agents.context import ModeResult, RunContext
 from quoth.agents.crew import Crew
-from quoth.agents.planning import follow_ups, plan
-from quoth.agents.workshop import Ending, Workshop
+from quoth.agents.planning import follow_up_questions, plan
 from quoth.agents.writing import write_report
 
 
-async def deep(shop: Workshop) -> Ending:
-    crew = Crew(shop)
-    questions = await plan(shop, "planner")
+async def deep(context: RunContext) -> ModeResult:
+    crew, planner = Crew(context), context.caller("planner")
+    questions = await plan(planner, context.session, context.sources.library)
     await crew.research(questions)
-    if not shop.model.embedded:
-        await crew.research(await follow_ups(shop, "planner", crew.briefing(), questions))
-    return await write_report(crew)
+    if context.model.profile.can_write:
+        await crew.research(await follow_up_questions(planner, crew.briefing(), questions))
+    return await write_report(context, crew)

@@ -12,24 +12,24 @@ CERTAIN_LENGTH = 300
 
 
 class Draft:
-    """Without `preview` it is a note for another agent, and is not shown."""
+    """Without `on_draft` it is a note for another agent, and is not shown."""
 
     def __init__(
-        self, tell: Callable[[Event], None], answer_in: Callable[[str], str], preview: Callable[[str], None] | None
+        self, emit: Callable[[Event], None], answer_in: Callable[[str], str], on_draft: Callable[[str], None] | None
     ) -> None:
-        self._tell = tell
+        self._emit = emit
         self._answer_in = answer_in
-        self._preview = preview
+        self._on_draft = on_draft
         self._shown = ""
 
-    def hear(self, reply_text: str) -> bool:
-        """Takes the reply so far. False once the model has begun to go round in circles."""
+    def on_text(self, reply_text: str) -> bool:
+        """Takes the reply so far. False once the model has begun to repeat itself."""
         loop = loop_start(reply_text)
-        if self._preview:
+        if self._on_draft:
             answer = self._answer_in(reply_text[:loop])
             if self._shown or len(answer) > CERTAIN_LENGTH or cited_ids(answer):
                 self.show(answer)
-                self._preview(answer)
+                self._on_draft(answer)
         return loop is None
 
     def finished_part(self) -> str:
@@ -37,11 +37,11 @@ class Draft:
         return self._shown[: max((each.end for each in statements(self._shown) if each.ids), default=0)]
 
     def show(self, answer: str) -> None:
-        if not self._preview:
+        if not self._on_draft:
             return
         if not answer.startswith(self._shown):
-            self._tell(Retracted())
+            self._emit(Retracted())
             self._shown = ""
         if piece := answer[len(self._shown) :]:
-            self._tell(Text(text=piece))
+            self._emit(Text(text=piece))
         self._shown = answer

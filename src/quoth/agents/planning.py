@@ -2,19 +2,21 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field
 
+from quoth.agents.session import Session
 from quoth.agents.standard import DOCUMENTS_NAMED
-from quoth.agents.workshop import Workshop
 from quoth.errors import BudgetSpent, ModelError, UnusableReply
-from quoth.models.caller import Caller
+from quoth.models.caller import ModelCaller
 from quoth.models.interface import Prompt, Reply
 from quoth.models.prompts import render
 from quoth.runs.events import Notice, Planned
-from quoth.runs.journal import Message
+from quoth.runs.journal import UserMessage
+from quoth.sources.library.library import Library
 
 MAX_FOLLOW_UPS = 2
 APPROVAL_POLL_SECONDS = 0.05
@@ -37,16 +39,17 @@ class FollowUps(BaseModel):
     missing: list[Question]
 
 
-async def plan(shop: Workshop, agent: str, guidance: str = "") -> list[str]:
-    run, request, library = shop.run, shop.run.request, shop.finder.library
-    caller = Caller(run, agent, shop.model, "research")
+async def plan(caller: ModelCaller, session: Session, library: Library | None, guidance: str = "") -> list[str]:
+    run, request, agent = caller.run, caller.run.request, caller.agent
+    caller = replace(caller, phase="research")
     instructions = render("plan", today=date.today(), branches=request.branches, guidance=guidance)
-    documents = library.store.titles(DOCUMENTS_NAMED) if library else []
-    task = render("plan_task", question=request.question, history=shop.session.history[-3:], documents=documents)
+    documents = library.titles(DOCUMENTS_NAMED) if library else []
+    task = render("plan_task", question=request.question, history=session.history[-3:], documents=documents)
 
     async def propose(task: str) -> Planned:
         try:
-            made = await (_brief_plan(caller) if shop.model.embedded else caller.fill(Plan, instructions, task))
+            can_write = caller.model.profile.can_write
+            made = await (caller.ask_json(Plan, instructions, task) if can_write else _brief_plan(caller))
         except (BudgetSpent, UnusableReply) as error:
             notice = Notice(text=f"There is no plan, so the question is researched as it stands: {error}")
             run.emit_once("plan", agent, notice)
@@ -65,35 +68,37 @@ async def plan(shop: Workshop, agent: str, guidance: str = "") -> list[str]:
     return list(planned.questions)
 
 
-async def follow_ups(shop: Workshop, agent: str, notes: str, asked: Sequence[str], guidance: str = "") -> list[str]:
+async def follow_up_questions(caller: ModelCaller, notes: str, asked: Sequence[str], guidance: str = "") -> list[str]:
     """What is still missing. If that cannot be asked, the report is written from what there is."""
-    caller = Caller(shop.run, agent, shop.model, "research")
-    task = f"Question: {shop.run.request.question}\n\n{notes}"
-    aside = "\n".join(f"The user adds: {each}" for each in shop.run.steering)
+    run, caller = caller.run, replace(caller, phase="research")
+    task = f"Question: {run.request.question}\n\n{notes}"
+    steering = "\n".join(f"The user adds: {each}" for each in run.steering)
     try:
-        found = await caller.fill(FollowUps, render("follow_up", most=MAX_FOLLOW_UPS, guidance=guidance), task, aside)
+        found = await caller.ask_json(
+            FollowUps, render("follow_up", most=MAX_FOLLOW_UPS, guidance=guidance), task, steering
+        )
     except ModelError as error:
-        shop.run.emit_once("follow-up", agent, Notice(text=f"No follow-up questions were asked ({error})."))
+        run.emit_once("follow-up", caller.agent, Notice(text=f"No follow-up questions were asked ({error})."))
         return []
     return [each for each in _distinct(found.missing) if each not in asked][:MAX_FOLLOW_UPS]
 
 
-async def _brief_plan(caller: Caller) -> Plan:
+async def _brief_plan(caller: ModelCaller) -> Plan:
     """Asked for JSON, a small model leaves the list empty. Held to numbered questions, it writes them."""
     request = caller.run.request
     instructions, example, example_plan = render("plan_brief").split("\n---\n")
     pattern = "\n".join(rf"{number}\. [^\n?？]{{8,100}}[?？]" for number in range(1, request.branches + 1))
     messages: list[str | Reply] = [example, Reply(example_plan), f"Request: {request.question}"]
-    reply = await caller.call(f"{caller.agent}/plan", Prompt(instructions, messages, pattern=pattern, max_tokens=1500))
+    reply = await caller.call(f"{caller.agent}:plan", Prompt(instructions, messages, pattern=pattern, max_tokens=1500))
     return Plan(questions=[line.partition(" ")[2] for line in reply.text.splitlines()] or [request.question])
 
 
-async def _approval(caller: Caller, proposal: Planned) -> Message:
-    def given() -> Message | None:
+async def _approval(caller: ModelCaller, proposal: Planned) -> UserMessage:
+    def given() -> UserMessage | None:
         return next((each for each in caller.run.messages if each.kind == "approve"), None)
 
     if not given():
-        caller.tell(proposal)
+        caller.emit(proposal)
     with caller.run.budget.paused():
         while not (approval := given()):
             await asyncio.sleep(APPROVAL_POLL_SECONDS)

@@ -5,83 +5,85 @@ import re
 from dataclasses import replace
 from datetime import date
 
-from quoth.agents.citing import evidence_first
-from quoth.agents.coverage import WHOLE_DOCUMENT
+from quoth.agents.citing import answer_with_quotes
+from quoth.agents.context import ModeResult, RunContext
+from quoth.agents.coverage import ASKS_FOR_SUMMARY
 from quoth.agents.dialects import Dialect
 from quoth.agents.dialects.brief import BriefDialect
 from quoth.agents.dialects.native import NativeDialect
 from quoth.agents.dialects.text import TextDialect
-from quoth.agents.loop import Assignment
-from quoth.agents.workshop import Ending, Workshop
+from quoth.agents.spec import AgentSpec
 from quoth.evidence.urls import URL, paper_urls, urls_in
-from quoth.models.interface import Call
+from quoth.models.interface import ToolCall
+from quoth.models.profiles import Profile
 from quoth.models.prompts import render
-from quoth.tools.files import read_file, write_file
-from quoth.tools.python import python
-from quoth.tools.read import read
-from quoth.tools.search import search
+from quoth.runs.request import RunRequest
 
 SHORT_QUESTION = 300
 DOCUMENTS_NAMED = 12
-EMBEDDED_URLS = 3
+URLS_READ_BY_CODE = 3
 
 
-async def standard(shop: Workshop) -> Ending:
-    question, session = shop.run.request.question, shop.session
-    if shop.model.embedded and session.history:
-        return await shop.answer_alone(researcher(shop, _with_last_turn(question, *session.history[-1])))
-    job = researcher(shop, question)
-    if session.history:
-        in_context = session.in_context(question)
-        job = replace(job, question=in_context, history=session.history, given=session.given, opening=())
-    return await shop.answer_alone(job)
+async def standard(context: RunContext) -> ModeResult:
+    request = context.run.request
+    spec = _follow_up_spec(context) if context.session.history else researcher_spec(context, request.question)
+    result = await context.checked_answer(spec)
+    names_documents = request.has_documents or "://" in request.question
+    return replace(result, is_summary=names_documents and bool(ASKS_FOR_SUMMARY.search(request.question)))
 
 
-def researcher(shop: Workshop, question: str) -> Assignment:
-    request, library = shop.run.request, shop.finder.library
-    documents = library.store.titles(DOCUMENTS_NAMED) if library else []
-    job = Assignment(
+def researcher_spec(context: RunContext, question: str) -> AgentSpec:
+    request, library, profile = context.run.request, context.sources.library, context.model.profile
+    documents = library.titles(DOCUMENTS_NAMED) if library else []
+    spec = AgentSpec(
         instructions=render("researcher", today=date.today(), request=request),
         task=render("task", question=question, documents=documents, document_count=len(library.urls) if library else 0),
         question=question,
-        tools=[search, read, python, read_file, write_file, *shop.extra_tools],
-        dialect=dialect_for(shop),
-        opening=[_first_search(question)] if _is_self_contained(question, bool(documents)) else [],
+        tools=[tool for name, tool in context.tools.items() if name != "chart"],
+        dialect=dialect_for(request, profile),
+        opening=[_first_search(question)] if _is_fit_as_query(question, bool(documents)) else [],
     )
-    return _for_small_model(job) if shop.model.embedded else job
+    return _without_tool_choice(spec) if profile.tools == "none" else spec
 
 
-def dialect_for(shop: Workshop) -> Dialect:
-    return TextDialect() if shop.run.request.dialect == "text" else NativeDialect()
+def dialect_for(request: RunRequest, profile: Profile) -> Dialect:
+    return TextDialect() if "text" in (request.dialect, profile.tools) else NativeDialect()
 
 
-def _with_last_turn(question: str, asked: str, answered: str) -> str:
-    """A small model cannot work out whom "his" means, but keywords from the last turn find him."""
-    context = re.sub(r"\[\d+\]|[*\\]", "", answered.partition("\n")[0])[:80]
-    return f"{asked[-120:]} {context}. {question}"
+def _follow_up_spec(context: RunContext) -> AgentSpec:
+    question, session = context.run.request.question, context.session
+    if context.model.profile.tools == "none":
+        # A small model cannot work out whom "his" means, but keywords from the last turn find him.
+        last_question, last_answer = session.history[-1]
+        keywords = re.sub(r"\[\d+\]|[*\\]", "", last_answer.partition("\n")[0])[:80]
+        return researcher_spec(context, f"{last_question[-120:]} {keywords}. {question}")
+    spec = researcher_spec(context, question)
+    return replace(
+        spec, question=session.with_context(question), history=session.history, given=session.given, opening=()
+    )
 
 
-def _for_small_model(job: Assignment) -> Assignment:
-    """Code takes the first step and picks the citations, which leaves the model only the answer."""
-    words = " ".join(URL.sub("", job.question).split())[-SHORT_QUESTION:]
+def _without_tool_choice(spec: AgentSpec) -> AgentSpec:
+    """Code takes the first step and picks the citations, which leaves a small model only the answer."""
+    words = " ".join(URL.sub("", spec.question).split())[-SHORT_QUESTION:]
     reads = [
         _call("read", url=url, find=words, why="Read the page that the question names.")
-        for url in urls_in(job.question)[:EMBEDDED_URLS]
+        for url in urls_in(spec.question)[:URLS_READ_BY_CODE]
     ]
-    return replace(job, dialect=BriefDialect(), cite=evidence_first, opening=reads or [_first_search(words)])
+    return replace(spec, dialect=BriefDialect(), cite=answer_with_quotes, opening=reads or [_first_search(words)])
 
 
-def _is_self_contained(question: str, has_documents: bool) -> bool:
-    """Whether the question makes a fair query as it is. Pasted text may also be private, and is not sent on unread."""
+def _is_fit_as_query(question: str, has_documents: bool) -> bool:
+    """If so, it is searched before the first model call. Pasted text may be private, and is not sent on unread."""
     is_short = len(question) <= SHORT_QUESTION and "\n" not in question
     names_a_page = URL.search(question) or paper_urls(question)
-    wants_a_summary = has_documents and WHOLE_DOCUMENT.search(question)
+    wants_a_summary = has_documents and ASKS_FOR_SUMMARY.search(question)
     return is_short and not (names_a_page or wants_a_summary)
 
 
-def _first_search(question: str) -> Call:
+def _first_search(question: str) -> ToolCall:
     return _call("search", queries=[question], why="Start with a search for the question itself.")
 
 
-def _call(tool: str, **arguments: object) -> Call:
-    return Call("", tool, json.dumps(arguments))
+def _call(tool: str, **arguments: object) -> ToolCall:
+    return ToolCall("", tool, json.dumps(arguments))

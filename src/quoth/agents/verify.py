@@ -3,32 +3,41 @@
 import asyncio
 import re
 
-from quoth.agents.workshop import Ending, Workshop
-from quoth.background import together
+from quoth.agents.context import ModeResult, RunContext
+from quoth.background import gather_or_cancel
 from quoth.claims.markup import MARK, marks
 from quoth.claims.statements import Statement, neighbours_ids, rewritten, statements
 from quoth.claims.text import Text, evidence_of
 from quoth.claims.tidying import tidy
+from quoth.digests import digest
 from quoth.errors import Unreadable
 from quoth.evidence.index import MemoryIndex
-from quoth.evidence.passage import Passage, Reading
+from quoth.evidence.passage import Passage, SplitDocument
 from quoth.evidence.ranking import rank
 from quoth.readers.cited import CitedReport, Reference
-from quoth.readers.worker import Job, as_cited_report
+from quoth.readers.worker import ParseJob, as_cited_report
+from quoth.runs.entries import EntryType
 from quoth.runs.events import Action, Observation, Thought
+from quoth.runs.request import RunRequest
 from quoth.runs.result import Gap
+from quoth.runs.run import Run
 from quoth.sources.backend import Hit
-from quoth.sources.pages import file_path, is_web, is_within
+from quoth.sources.library.files import is_within
+from quoth.sources.page_loader import file_path, is_web
+from quoth.sources.page_store import DOWNLOAD, PageStore
+from quoth.sources.retriever import Sources
 
 AGENT = "verifier"
 MAX_SOURCES = 500
 PASSAGES_PER_SOURCE = 2
 MAX_PASSAGES = 4
 
+_REPORT = EntryType("report", CitedReport)
 
-async def verify(shop: Workshop) -> Ending:
-    run, address = shop.run, shop.run.request.question
-    report = await run.once("report", CitedReport, lambda: _report(shop, address))
+
+async def verify(context: RunContext) -> ModeResult:
+    run = context.run
+    report = await run.once(_REPORT, "report", lambda: _read_report(run, context.sources))
     if len(report.sources) > MAX_SOURCES:
         raise Unreadable(f"The report cites more than {MAX_SOURCES} sources. Verify it a part at a time.")
     run.emit_once(
@@ -36,19 +45,17 @@ async def verify(shop: Workshop) -> Ending:
         AGENT,
         Thought(text=f"Read the {len(report.sources)} sources that {report.title or 'the report'} cites."),
     )
-    readings = await together(_read(shop, source) for source in report.sources.values())
+    documents = await gather_or_cancel(_read(run, context.pages, source) for source in report.sources.values())
     sources = {
         number: each if isinstance(each, str) else _Source(each)
-        for number, each in zip(report.sources, readings, strict=True)
+        for number, each in zip(report.sources, documents, strict=True)
     }
 
     text = tidy(report.markdown)
     offered = neighbours_ids(text)
     changes, unreachable = {}, {}
     for statement in statements(text):
-        await asyncio.sleep(
-            0
-        )  # A long report takes seconds, and must hold up neither a stop nor a server's other runs.
+        await asyncio.sleep(0)  # A long report takes seconds, and must not hold up a stop or a server's other runs.
         cited = {
             number: sources.get(number, "it is not in the list of sources")
             for number in statement.ids or offered.get(statement, ())
@@ -57,39 +64,41 @@ async def verify(shop: Workshop) -> Ending:
             each for source in cited.values() if isinstance(source, _Source) for each in source.best_for(statement)
         ]
         if statement.ids or statement.could_rest_on(passages):
-            changes[statement] = _with_marks(statement.source, list(map(run.number, passages)))
+            changes[statement] = _with_marks(statement.source, list(map(run.id_of, passages)))
             lost = (
                 f"{_name(report.sources.get(number))}: {why}" for number, why in cited.items() if isinstance(why, str)
             )
             unreachable[changes[statement]] = "; ".join(lost)
-    async with shop.checker(AGENT, "") as checker:
+    async with context.checker(AGENT, "") as checker:
         checked = await checker.audit(rewritten(text, changes), unreachable)
     gaps = [
         Gap(target=_name(report.sources[number]), reason=why) for number, why in sources.items() if isinstance(why, str)
     ]
-    return Ending(checked, gaps=gaps)
+    return ModeResult(checked, gaps=gaps)
 
 
-async def _report(shop: Workshop, address: str) -> CitedReport:
-    pages, library = shop.finder.pages, shop.finder.library
+async def _read_report(run: Run, sources: Sources) -> CitedReport:
+    address, loader, library = run.request.question, sources.loader, sources.library
     try:
         if library and library.holds(address):
-            return await pages.readers.parse(as_cited_report, await library.job(address))
-        return await pages.named(address, as_cited_report)
+            return await loader.readers.parse(as_cited_report, await library.job(address))
+        return await loader.load(
+            address, as_cited_report, on_download=lambda download: run.record(DOWNLOAD, digest(download.url), download)
+        )
     except Unreadable as error:
         raise Unreadable(f"The report {address} cannot be read: {error}") from None
 
 
 class _Source:
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self._index = MemoryIndex([reading])
+    def __init__(self, document: SplitDocument) -> None:
+        self._document = document
+        self._index = MemoryIndex([document])
 
     def best_for(self, statement: Statement) -> list[Passage]:
         """The closest passages, and further ones as long as they supply a figure that the claim has."""
         claim = Text(statement.text)
         ranked = [each.passage for each in rank(f"{statement.context} {statement.text}", self._index)[:20]]
-        chosen = ranked[:PASSAGES_PER_SOURCE] or list(self._reading.passages[:1])
+        chosen = ranked[:PASSAGES_PER_SOURCE] or list(self._document.passages[:1])
         for passage in ranked[PASSAGES_PER_SOURCE:]:
             if len(chosen) == MAX_PASSAGES or not (lacking := len(evidence_of(chosen).lacks(claim))):
                 break
@@ -98,19 +107,19 @@ class _Source:
         return chosen
 
 
-async def _read(shop: Workshop, source: Reference) -> Reading | str:
+async def _read(run: Run, pages: PageStore, source: Reference) -> SplitDocument | str:
     """A source's text, or why there is none."""
     if not source.url:
         return "the report gives no address for it"
-    run, url = shop.run, source.url
+    url = source.url
     run.emit_once(url, AGENT, Action(tool="read", arguments={"url": url}))
-    outcome: Reading | str
+    outcome: SplitDocument | str
     if is_web(url):
-        page = shop.finder.shelf.fetch(Hit(url, ""), named_by_user=True)
-        await page.settled()
-        outcome = page.reading or str(page.failure)
+        page = pages.fetch(Hit(url, ""), named_by_user=True)
+        await page.wait()
+        outcome = page.document or str(page.failure)
     else:
-        outcome = await _read_file(shop, url)
+        outcome = await _read_file(run.request, pages, url)
     summary = (
         f"could not be read: {outcome}"
         if isinstance(outcome, str)
@@ -121,20 +130,19 @@ async def _read(shop: Workshop, source: Reference) -> Reading | str:
     return outcome
 
 
-async def _read_file(shop: Workshop, url: str) -> Reading | str:
+async def _read_file(request: RunRequest, pages: PageStore, url: str) -> SplitDocument | str:
     """A report from a stranger must not get any file of the user's sent to a judge: only those beside it are read."""
-    address, path = shop.run.request.question, file_path(url).resolve()
+    address, path = request.question, file_path(url).resolve()
     roots = [
-        *map(file_path, shop.run.request.docs),
-        *([] if is_web(address) or shop.run.request.uploads else [file_path(address).resolve().parent]),
+        *map(file_path, request.docs),
+        *([] if is_web(address) or request.uploads else [file_path(address).resolve().parent]),
     ]
     if not is_within(path, roots):
-        return "it is a hidden file or outside the report's folder; pass it as --docs to have it read"
+        return "it is hidden, ignored by git or outside the report's folder; pass it as --docs to have it read"
     try:
-        shop.finder.shelf.keep(reading := await shop.finder.pages.readers.reading(Job(path, url)))
+        return await pages.parse_and_add(ParseJob(path, url))
     except Unreadable as error:
         return str(error)
-    return reading
 
 
 def _with_marks(source: str, ids: list[int]) -> str:

@@ -1,39 +1,41 @@
 """Wiki mode: the ReAct paper's protocol on Wikipedia, or on an offline archive of it."""
 
-from quoth.agents.citing import evidence_first, for_the_judge
+from collections.abc import Sequence
+
+from quoth.agents.citing import answer_with_quotes, cite_best_passages
+from quoth.agents.context import ModeResult, RunContext
 from quoth.agents.dialects.text import TextDialect
-from quoth.agents.loop import Assignment
-from quoth.agents.workshop import Ending, Workshop
+from quoth.agents.spec import AgentSpec
 from quoth.errors import ConfigError
 from quoth.evidence.language import detect_language
 from quoth.models.prompts import render
 from quoth.sources.backends.wikipedia import Wikipedia
-from quoth.sources.finder import Finder
+from quoth.sources.registry import FallbackChain
 from quoth.sources.zim import Archive
-from quoth.tools.wiki import Encyclopedia, wiki_tools
+from quoth.tools.wiki import Encyclopedia, lookup, search
 
-EMBEDDED_STEPS = 4
+SMALL_MODEL_STEPS = 4
 
 
-async def wiki(shop: Workshop) -> Ending:
-    question, small = shop.run.request.question, shop.model.embedded
-    language = detect_language(question)
-    job = Assignment(
-        instructions=render("wiki_zh" if language == "zh" else "wiki", small=small),
+async def wiki(context: RunContext) -> ModeResult:
+    question, session, is_small = context.run.request.question, context.session, not context.model.profile.can_write
+    language, encyclopedia = detect_language(question), _encyclopedia(context.sources.backends)
+    spec = AgentSpec(
+        instructions=render("wiki_zh" if language == "zh" else "wiki", small=is_small),
         task=f"Question: {question}",
-        question=shop.session.in_context(question),
-        history=shop.session.history,
-        given=shop.session.given,
-        tools=wiki_tools(_encyclopedia(shop.finder), shop.finder.pages.readers, language),
-        dialect=TextDialect(explained=True, constrained=small),
-        cite=evidence_first if small else for_the_judge,
-        max_steps=EMBEDDED_STEPS if small else None,
+        question=session.with_context(question),
+        history=session.history,
+        given=session.given,
+        tools=[tool.bind(encyclopedia, language, context.pages) for tool in (search, lookup)],
+        dialect=TextDialect(explained=True, constrained=is_small),
+        cite=answer_with_quotes if is_small else cite_best_passages,
+        max_steps=SMALL_MODEL_STEPS if is_small else None,
     )
-    return await shop.answer_alone(job)
+    return await context.checked_answer(spec)
 
 
-def _encyclopedia(finder: Finder) -> Encyclopedia:
-    for _, backend in (each for chain in finder.chains for each in chain):
+def _encyclopedia(backends: Sequence[FallbackChain]) -> Encyclopedia:
+    for _, backend in (each for chain in backends for each in chain):
         if isinstance(backend, Wikipedia):
             return backend.wiki
         if isinstance(backend, Archive):

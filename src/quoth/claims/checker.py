@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from quoth.background import cancel_all
-from quoth.claims.checks import Finding, check
-from quoth.claims.judge import Opinion, ask_repairs, ask_verdicts
+from quoth.claims.checks import CheckResult, check
+from quoth.claims.judge import Judge, Opinion, ask_repairs
 from quoth.claims.markup import marks
 from quoth.claims.statements import Statement, neighbours_ids, rewritten, statements
 from quoth.claims.text import evidence_of
@@ -16,7 +16,7 @@ from quoth.errors import ContextFull, ModelError, UnusableReply
 from quoth.evidence.index import MemoryIndex
 from quoth.evidence.ranking import rank
 from quoth.evidence.terms import terms
-from quoth.models.caller import Caller
+from quoth.models.caller import ModelCaller
 from quoth.runs.events import Checked, Notice, Revised
 from quoth.runs.result import Claim
 
@@ -42,7 +42,7 @@ class CheckedAnswer:
 
 
 class Checker:
-    def __init__(self, writer: Caller, judge: Caller | None, question: str) -> None:
+    def __init__(self, writer: ModelCaller, judge: Judge | None, question: str) -> None:
         self._writer = writer
         self._judge = judge
         self._question = question
@@ -108,16 +108,19 @@ class Checker:
         opinions = await self._opinions(batch, [(each, found) for each, found in findings.items() if not found.failure])
         return {each: decide(each, found, opinions.get(each), self._passages) for each, found in findings.items()}
 
-    async def _opinions(self, batch: Batch, claims: Sequence[tuple[Statement, Finding]]) -> dict[Statement, Opinion]:
+    async def _opinions(
+        self, batch: Batch, claims: Sequence[tuple[Statement, CheckResult]]
+    ) -> dict[Statement, Opinion]:
         if not (self._judge and claims):
             return {}
         try:
             async with self._judging:
-                given = await ask_verdicts(self._judge, self._question, claims)
+                given = await self._judge.verdicts(self._question, claims)
         except ModelError as error:
             if isinstance(error, ContextFull) and (half := len(claims) // 2):
                 return await self._opinions(batch, claims[:half]) | await self._opinions(batch, claims[half:])
-            self._judge.tell(Notice(text=f"The judge gave no verdicts, so only code checked these claims: {error}"))
+            notice = Notice(text=f"The judge gave no verdicts, so only code checked these claims: {error}")
+            self._writer.run.emit("judge", notice)
             self._judge_error = None if isinstance(error, UnusableReply) else error
             return {}
         self._answers_question[batch] = given.answered or self._answers_question.get(batch, False)
@@ -132,7 +135,7 @@ class Checker:
         try:
             wordings = await ask_repairs(self._writer, self._question, faults, self._candidates(faults, index))
         except ModelError as error:
-            self._writer.tell(Notice(text=f"The claims that failed could not be repaired: {error}"))
+            self._writer.emit(Notice(text=f"The claims that failed could not be repaired: {error}"))
             return {}
         offers = {
             old: [
@@ -148,7 +151,7 @@ class Checker:
             if offer and all((claim := rulings[new]) and claim.verdict == "supported" for new in offer):
                 repairs[old] = {new: rulings[new] for new in offer}
                 wording = " ".join(new.source for new in offer)
-                self._writer.tell(Revised(old=old.source, new=wording, reason=failed[old].reason))
+                self._writer.emit(Revised(old=old.source, new=wording, reason=failed[old].reason))
         return repairs
 
     def _cited(self, statement: Statement, index: MemoryIndex) -> Statement:
@@ -156,13 +159,13 @@ class Checker:
         best = [each.passage for each in rank(statement.text, index)[:1]]
         if statement.ids or statement.kind != "sentence" or not statement.could_rest_on(best):
             return statement
-        return replace(statement, source=f"{statement.source} {marks(map(self._writer.run.number, best))}")
+        return replace(statement, source=f"{statement.source} {marks(map(self._writer.run.id_of, best))}")
 
     def _candidates(self, faults: Sequence[tuple[Statement, str]], index: MemoryIndex) -> set[int]:
         """The passages that the failed statements cite, and the stored ones that match them best."""
         likely = (each.passage for statement, _ in faults for each in rank(statement.text, index)[:REPAIR_CANDIDATES])
         cited = {each for statement, _ in faults for each in statement.ids if each in self._passages}
-        return cited | set(map(self._writer.run.number, likely))
+        return cited | set(map(self._writer.run.id_of, likely))
 
     def _conclude(self, text: str, rulings: Rulings, repairs: Mapping[Statement, Rulings]) -> CheckedAnswer:
         parts = {each: repairs.get(each) or {each: rulings.get(each)} for each in statements(text)}
@@ -179,7 +182,7 @@ class Checker:
             claims += settled.values()
             changes[statement] = " ".join(marked(*each) for each in settled.items()) or statement.source
         for claim in claims:
-            self._writer.tell(Checked(**vars(claim)))
+            self._writer.emit(Checked(**vars(claim)))
         views = self._answers_question.values()
         return CheckedAnswer(rewritten(text, changes), tuple(claims), any(views) or not views, self._judge_error)
 

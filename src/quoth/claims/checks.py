@@ -16,7 +16,7 @@ NEIGHBOURS = 3
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckResult:
     """What code makes of a statement."""
 
     failure: Verdict | None = None
@@ -25,18 +25,18 @@ class Finding:
     """Values that the passages neither state nor conflict with. They pass only if a judge shows them implied."""
 
 
-def check(statement: Statement, passages: Mapping[int, Passage], question: str) -> Finding:
+def check(statement: Statement, passages: Mapping[int, Passage], question: str) -> CheckResult:
     if unknown := [each for each in statement.ids if each not in passages]:
-        return Finding("unsupported", f"it cites [{unknown[0]}], and there is no such passage")
+        return CheckResult("unsupported", f"it cites [{unknown[0]}], and there is no such passage")
     cited = [passages[each] for each in with_inputs(statement.ids, passages)]
     claim, evidence = Text(statement.text), evidence_of(cited)
     for quotation in quotations_in(statement) if cited else ():
         if not (is_verbatim(quotation, evidence.text) or is_verbatim(quotation, question)):
-            return Finding("unsupported", f"the quotation “{quotation}” is not word for word in the cited passages")
+            return CheckResult("unsupported", f"the quotation “{quotation}” is not word for word in the cited passages")
     absent = []
     for value in evidence.lacks(claim, loosely=False):
         if rival := _rival(value, claim, evidence):
-            return Finding("contradicted", f"it says {value.text} where the cited passage says {rival.text}")
+            return CheckResult("contradicted", f"it says {value.text} where the cited passage says {rival.text}")
         # A question's own percentage may be a false premise, if the source has another.
         is_doubtful = value.kind == "percent" and any(each.kind == "percent" for each in claim.lacks(evidence))
         if evidence.states(value, claim) or (analysed(question).states(value, claim) and not is_doubtful):
@@ -44,8 +44,8 @@ def check(statement: Statement, passages: Mapping[int, Passage], question: str) 
         if value.kind != "url":
             absent += [value] if value.spelling == "digits" else []
         elif url_key(value.text) not in {url_key(passage.url) for passage in cited}:
-            return Finding("unsupported" if cited else "uncited", "it gives an address that no cited passage holds")
-    return Finding(absent=tuple(absent))
+            return CheckResult("unsupported" if cited else "uncited", "it gives an address that no cited passage holds")
+    return CheckResult(absent=tuple(absent))
 
 
 def _rival(value: Value, claim: Text, evidence: Text) -> Value | None:

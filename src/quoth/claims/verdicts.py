@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from quoth.claims.checks import Finding
+from quoth.claims.checks import CheckResult
 from quoth.claims.implication import follows_from, implies
 from quoth.claims.judge import Opinion
 from quoth.claims.statements import Statement
@@ -15,7 +15,7 @@ OWN_CONCLUSION = "the writer's own conclusion"
 
 
 def decide(
-    statement: Statement, finding: Finding, opinion: Opinion | None, passages: Mapping[int, Passage]
+    statement: Statement, finding: CheckResult, opinion: Opinion | None, passages: Mapping[int, Passage]
 ) -> Claim | None:
     """None for what claims nothing, such as a plain heading or "I found no later figure"."""
 

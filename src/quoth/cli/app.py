@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from quoth import __version__
-from quoth.cli import ask, batch, completion, doctor, evaluation, export, interactive, lookup, runs, serve
-from quoth.cli.output import complain
+from quoth.cli import ask, batch, completion, doctor, evaluation, export, interactive, lookup, runs, serve, trust
+from quoth.cli.output import at_terminal, complain
 from quoth.errors import ConfigError, QuothError
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class App(click.Group):
             if not is_completing:
                 self._refuse_misspelt_command(args[0])
             args = ["ask", *args]
-        elif not args and not is_completing and interactive.at_terminal() and sys.stdout.isatty():
+        elif not args and not is_completing and at_terminal() and sys.stdout.isatty():
             args = ["menu"]
         return super().parse_args(ctx, args)
 
@@ -42,7 +42,7 @@ class App(click.Group):
                 raise
             complain(str(error))
             ctx.exit(1)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, click.Abort):
             ctx.exit(130)
 
     def _refuse_misspelt_command(self, word: str) -> None:
@@ -56,7 +56,8 @@ class App(click.Group):
 
 @click.group(cls=App, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, message="quoth %(version)s")
-def app() -> None:
+@click.pass_context
+def app(context: click.Context) -> None:
     """A research agent that ties every claim to a stored passage and checks it.
 
     \b
@@ -64,9 +65,11 @@ def app() -> None:
       quoth "What notice period did we agree?" --docs contracts/
       quoth                (opens the menu)
     """
+    if at_terminal() and context.invoked_subcommand not in ("trust", "completion"):
+        trust.ask_about_env_file()
 
 
-for module in (ask, lookup, runs, export, batch, evaluation, serve, interactive, doctor, completion):
+for module in (ask, lookup, runs, export, batch, evaluation, serve, interactive, trust, doctor, completion):
     for command in module.COMMANDS:
         app.add_command(command)
 completion.complete_runs(app.commands.values())

@@ -1,4 +1,4 @@
-"""The commands that advance a run: `ask`, `verify` and `resume`."""
+"""The commands that execute a run: `ask`, `verify` and `resume`."""
 
 from collections.abc import AsyncGenerator, Callable
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 
 from quoth.cli import options
-from quoth.cli.interactive import at_terminal, offer_setup
+from quoth.cli.interactive import offer_setup
+from quoth.cli.output import at_terminal
 
 if TYPE_CHECKING:
     from quoth.researcher import Researcher

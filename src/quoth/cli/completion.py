@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from quoth.cli.output import harmless
-from quoth.cli.runs import open_history
+from quoth.cli.runs import history_of, open_journal
 from quoth.errors import QuothError
 
 if TYPE_CHECKING:
@@ -35,11 +35,11 @@ class RunName(click.types.StringParamType):
     def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list["CompletionItem"]:
         from click.shell_completion import CompletionItem
 
-        from quoth.cli.progress import shorten
+        from quoth.report.characters import shorten
 
         try:
-            with open_history() as history:
-                runs = {each.run: each.question for each in history.recent(RUNS_OFFERED)}
+            with open_journal() as journal:
+                runs = {each.run: each.question for each in history_of(journal).recent(RUNS_OFFERED)}
         except QuothError:
             runs = {}  # The command itself will say what is wrong, where it does not garble the line being typed.
         return [

@@ -11,7 +11,7 @@ import click
 
 from quoth.cli import options
 from quoth.cli.output import say, say_json
-from quoth.cli.runs import open_history
+from quoth.cli.runs import history_of, open_journal
 from quoth.errors import ConfigError, StorageError
 from quoth.report import export as exports
 
@@ -40,9 +40,11 @@ def export(run: str, output: Path, format: str | None, as_json: bool) -> None:
     stdout = sys.stdout.buffer
     if to_stdout and format in ("pdf", "docx") and stdout.isatty():
         raise ConfigError(f"A terminal cannot show {format.upper()}. Name a file with -o, or redirect the output.")
-    with open_history() as runs:
-        result = runs.result(run)
-    content = exports.export(result, format)
+    with open_journal() as journal:
+        runs = history_of(journal)
+        run = runs.find(run).run
+        result, docs = runs.result(run), runs.request(run).docs
+    content = exports.export(result, format, docs)
     if to_stdout:
         stdout.write(content)
         return

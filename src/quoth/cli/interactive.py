@@ -1,15 +1,11 @@
 """The commands that ask questions. Without a terminal, nothing prompts."""
 
-import sys
 from typing import Any
 
 import click
 
 from quoth.cli import options
-
-
-def at_terminal() -> bool:
-    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+from quoth.cli.output import at_terminal
 
 
 def offer_setup() -> None:

@@ -10,7 +10,8 @@ from rich.text import Text
 
 from quoth.cli.output import harmless
 from quoth.cli.pretty import AnswerMarkdown
-from quoth.cli.progress import amount, describe, shorten, speaker
+from quoth.cli.progress import amount, describe, speaker
+from quoth.report.characters import shorten
 from quoth.runs import events
 from quoth.runs.events import Event
 

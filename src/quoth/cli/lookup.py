@@ -11,7 +11,7 @@ from quoth.cli.output import complain, say, say_json
 from quoth.errors import Unreadable
 
 if TYPE_CHECKING:
-    from quoth.researcher.lookup import Finding
+    from quoth.researcher.find import FindResult
 
 
 @click.command(short_help="Ranked passages for a query, with no model.")
@@ -32,7 +32,7 @@ def find(query: tuple[str, ...], query_file: IO[bytes] | None, top: int, as_json
     from quoth.cli.watching import progress_view
     from quoth.researcher import Researcher
 
-    async def search() -> list["Finding"]:
+    async def search() -> list["FindResult"]:
         with contextlib.closing(progress_view()) as view:
             return [each async for each in Researcher().find(queries, top=top, on_event=view.show, **source_options)]
 
@@ -47,7 +47,7 @@ def find(query: tuple[str, ...], query_file: IO[bytes] | None, top: int, as_json
     raise SystemExit(1 if any(each.error for each in findings) else 0 if all(each.passages for each in findings) else 3)
 
 
-def _show(finding: "Finding", *, titled: bool) -> None:
+def _show(finding: "FindResult", *, titled: bool) -> None:
     from quoth.cli.plain import passage_text
 
     if titled:
@@ -73,7 +73,7 @@ def read(targets: tuple[str, ...], allow_hosts: tuple[str, ...], as_json: bool) 
     import asyncio
 
     from quoth.researcher import Researcher
-    from quoth.sources.pages import file_path, is_web
+    from quoth.sources.page_loader import file_path, is_web
 
     async def read_all() -> bool:
         all_read = True

@@ -6,8 +6,11 @@ from typing import IO, Any, TypeVar
 
 import click
 
+from quoth.runs.modes import DEFAULT_MODE, QUESTION_MODES
+
 F = TypeVar("F", bound=Callable[..., Any])
 
+DEFAULT_JOBS = 4
 MAX_INPUT_BYTES = 10_000_000
 
 
@@ -78,8 +81,8 @@ budget_options = _all(
 run_options = _all(
     click.option(
         "--mode",
-        type=click.Choice(["standard", "deep", "team", "wiki"], case_sensitive=False),
-        help="Default: standard.",
+        type=click.Choice(list(QUESTION_MODES), case_sensitive=False),
+        help=f"Default: {DEFAULT_MODE}.",
     ),
     model,
     click.option("--dialect", type=click.Choice(["tools", "text"]), help="text is for a model that cannot call tools."),

@@ -8,6 +8,11 @@ from quoth.report.characters import harmless as harmless
 from quoth.report.characters import harmless_json
 
 
+def at_terminal() -> bool:
+    """Whether there is somebody to ask."""
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+
+
 def say(text: str = "") -> None:
     click.echo(harmless(text))
 

@@ -35,7 +35,7 @@ def print_plain(result: Result) -> None:
         "Files": [f"- {path}" for path in result.files],
     }
     parts = [result.answer, *("\n".join([f"{title}:", *lines]) for title, lines in sections.items() if lines)]
-    if summary.is_embedded(result) and result.answer:
+    if summary.is_by_small_model(result):
         parts.append(summary.STRONGER_MODEL)
     say("\n\n".join(filter(None, [*parts, f"{summary.verdict_line(result)} · {summary.usage_line(result)}"])))
 

@@ -61,7 +61,7 @@ def print_pretty(result: Result) -> None:
         console.print("\n[bold]Files")
         for path in result.files:
             console.print("  ", _text(path), sep="", soft_wrap=True)
-    if summary.is_embedded(result) and result.answer:
+    if summary.is_by_small_model(result):
         console.print(_text(f"\n{summary.STRONGER_MODEL}", "dim"))
     tone = {"answered": "green", "failed": "red"}.get(result.status, "yellow")
     console.print(_text(f"\n{summary.verdict_line(result)}", tone) + _text(f" · {summary.usage_line(result)}", "dim"))

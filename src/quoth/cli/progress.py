@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any, Protocol
 
+from quoth.report.characters import shorten
 from quoth.runs import events
 from quoth.runs.events import Event
 
@@ -50,18 +51,13 @@ def describe(event: Event) -> Iterator[tuple[str, str]]:
 
 def speaker(event: Event) -> str:
     """The agent's name, in a run that has several."""
-    return "" if event.agent in ("researcher", "verifier", events.NARRATOR) else event.agent
+    return "" if event.agent in ("researcher", "verifier", events.SYSTEM_AGENT) else event.agent
 
 
 def amount(event: events.Progress) -> str:
     if event.unit == "bytes":
         return f"{event.done / 1e6:,.0f} of {event.total / 1e6:,.0f} MB"
     return f"{event.done:,} of {event.total:,} {event.unit}"
-
-
-def shorten(text: str, length: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def _arguments(arguments: dict[str, Any]) -> str:

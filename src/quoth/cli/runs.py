@@ -1,4 +1,4 @@
-"""The commands for past and live runs. Only `refresh` loads the research code, so the others start quickly."""
+"""The commands for past and live runs. Only `refresh` and `forget` load the research code."""
 
 import contextlib
 import json
@@ -9,22 +9,28 @@ import click
 
 from quoth.cli import options
 from quoth.cli.output import complain, say, say_json
-from quoth.errors import NotRunning
 
 if TYPE_CHECKING:
-    from quoth.runs.history import History, MonthUsage
+    from quoth.runs.history import History
+    from quoth.runs.journal import Journal
+    from quoth.runs.spending import MonthUsage
 
 RUNS_LISTED = 20
 
 
 @contextlib.contextmanager
-def open_history() -> Iterator["History"]:
-    from quoth.runs.history import History
+def open_journal() -> Iterator["Journal"]:
     from quoth.runs.journal import Journal
     from quoth.settings import Settings
 
     with contextlib.closing(Journal(Settings.load())) as journal:
-        yield History(journal)
+        yield journal
+
+
+def history_of(journal: "Journal") -> "History":
+    from quoth.runs.history import History
+
+    return History(journal)
 
 
 @click.command(short_help="List past and live runs.")
@@ -41,8 +47,8 @@ def history(words: tuple[str, ...], limit: int | None, session: str | None, as_j
 
     if limit is None and not as_json:
         limit = RUNS_LISTED
-    with open_history() as runs:
-        found = runs.recent(limit or None, well_formed(" ".join(words)), session)
+    with open_journal() as journal:
+        found = history_of(journal).recent(limit or None, well_formed(" ".join(words)), session)
     if as_json:
         for run in found:
             say_json(run.model_dump_json())
@@ -64,9 +70,11 @@ def show(run: str, steps: bool, as_json: bool, as_events: bool) -> None:
     """Show RUN: an id, the start of one, or `last`."""
     from quoth.cli.plain import PlainProgress
     from quoth.cli.watching import show_result
+    from quoth.runs.workspace import with_local_files
 
-    with open_history() as runs:
-        result = runs.with_files_here(runs.result(run))
+    with open_journal() as journal:
+        runs = history_of(journal)
+        result = with_local_files(journal, runs.result(runs.find(run).run))
         events = runs.events(result.run) if steps or as_events else []
     view = PlainProgress()
     for event in events:
@@ -85,13 +93,13 @@ def show(run: str, steps: bool, as_json: bool, as_events: bool) -> None:
 @options.as_json
 def stop(run: str, as_json: bool) -> None:
     """Stop RUN. `quoth resume` can go on with it."""
-    with open_history() as runs:
-        run = runs.find(run).run
-        with contextlib.suppress(NotRunning):
-            if not runs.stop(run):
-                raise click.ClickException(f"Run {run} was told to stop, but its process has not answered.")
-        summary = runs.find(run)
-    _tell(summary.model_dump(mode="json"), f"Run {run}: {summary.status.replace('_', ' ')}.", as_json)
+    from quoth.runs.control import stop_and_wait
+
+    with open_journal() as journal:
+        if not stop_and_wait(journal, run := history_of(journal).find(run).run):
+            raise click.ClickException(f"Run {run} was told to stop, but its process has not answered.")
+        summary = history_of(journal).find(run)
+    _print(summary.model_dump(mode="json"), f"Run {run}: {summary.status.replace('_', ' ')}.", as_json)
 
 
 @click.command(short_help="Send a message to a live run's agents.")
@@ -99,10 +107,12 @@ def stop(run: str, as_json: bool) -> None:
 @click.argument("message", nargs=-1, required=True)
 def steer(run: str, message: tuple[str, ...]) -> None:
     """Every agent of RUN gets MESSAGE at its next step."""
-    from quoth.runs.journal import Message
+    from quoth.runs.control import send
+    from quoth.runs.journal import UserMessage
 
-    with open_history() as runs:
-        say(f"Sent to run {runs.send(run, Message(kind='steer', text=' '.join(message)))}.")
+    with open_journal() as journal:
+        send(journal, run := history_of(journal).find(run).run, UserMessage(kind="steer", text=" ".join(message)))
+    say(f"Sent to run {run}.")
 
 
 @click.command(short_help="Delete a run and its evidence, or clear a session.")
@@ -110,15 +120,20 @@ def steer(run: str, message: tuple[str, ...]) -> None:
 @click.option("--session", metavar="NAME", help="Clear this session's memory. Its runs stay in the history.")
 @options.as_json
 def forget(run: str | None, session: str | None, as_json: bool) -> None:
-    """Delete RUN with its passages, its files and its copies of pages."""
+    """Delete RUN with its passages, its files, and the cached text that only it used."""
     if bool(run) == bool(session):
         raise click.UsageError("Name either a RUN or a --session.")
-    with open_history() as runs:
+    from quoth.researcher.forgetting import forget
+    from quoth.runs.sessions import clear_session
+    from quoth.settings import Settings
+
+    with open_journal() as journal:
         if run:
-            _tell({"run": (run := runs.forget(run))}, f"Run {run} is deleted.", as_json)
+            forget(journal, Settings.load(), run := history_of(journal).find(run).run)
+            _print({"run": run}, f"Run {run} is deleted.", as_json)
         elif session:
-            turns = runs.clear_session(session)
-            _tell({"session": session, "turns": turns}, f"Session {session} is cleared ({turns} in it).", as_json)
+            turns = clear_session(journal, session)
+            _print({"session": session, "turns": turns}, f"Session {session} is cleared ({turns} in it).", as_json)
 
 
 @click.command(short_help="Read a run's sources again and say which claims no longer hold.")
@@ -148,9 +163,10 @@ def refresh(run: str, allow_hosts: tuple[str, ...], as_json: bool) -> None:
 def usage(as_json: bool) -> None:
     """What each model and search service was used for, month by month."""
     from quoth.cli.tables import print_table
+    from quoth.runs.spending import monthly_usage
 
-    with open_history() as runs:
-        totals = runs.usage()
+    with open_journal() as journal:
+        totals = monthly_usage(journal)
     if as_json:
         for each in totals:
             say_json(each.model_dump_json())
@@ -168,7 +184,7 @@ def _usage_row(total: "MonthUsage") -> tuple[str, ...]:
     return total.month, *cells, cost if total.model_calls else "", total.service
 
 
-def _tell(fields: dict[str, object], sentence: str, as_json: bool) -> None:
+def _print(fields: dict[str, object], sentence: str, as_json: bool) -> None:
     if as_json:
         say_json(json.dumps(fields, ensure_ascii=False))
     else:

@@ -41,7 +41,7 @@ def worker(concurrency: int | None, **defaults: Any) -> None:
 
     The options of a run fill in what its request left open. SIGTERM hands unfinished runs back.
     """
-    from quoth.hosting.orders import Permits
+    from quoth.hosting.policy import ServerPolicy
     from quoth.hosting.process import run_for_long
     from quoth.runs.engines import is_postgres
 
@@ -52,10 +52,10 @@ def worker(concurrency: int | None, **defaults: Any) -> None:
         from quoth.hosting.postgres import Worker
 
     async def work() -> None:
-        permits = Permits(defaults, researcher.settings)
+        policy = ServerPolicy(defaults, researcher.settings)
         async with researcher.services() as services:
-            services.warm_up(permits.usual)
-            await Worker(researcher, services).work(permits.defaults)
+            services.warm_up(policy.default_request)
+            await Worker(researcher, services).work(policy.defaults)
 
     run_for_long(work())
 

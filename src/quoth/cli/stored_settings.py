@@ -9,6 +9,7 @@ from dotenv import set_key
 
 from quoth.errors import StorageError
 from quoth.models.providers import Local, locate
+from quoth.private import private_file
 from quoth.settings import Settings, settings_text
 
 Changes = Mapping[str, str]
@@ -56,12 +57,8 @@ def _choice_file(settings: Settings) -> Path:
 
 @contextlib.contextmanager
 def _private(path: Path) -> Iterator[Path]:
-    """A file that is its owner's alone before anything is written to it."""
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.touch(mode=0o600)
-        path.chmod(0o600)
-        yield path
+        yield private_file(path)
     except OSError as error:
         raise StorageError(
             f"Cannot write {path} ({error.strerror}). Check its permissions, or set QUOTH_HOME to another folder."

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from quoth.cli.output import harmless, say
 
 if TYPE_CHECKING:
-    from quoth.researcher.refreshing import Refreshed
+    from quoth.researcher.refresh import Refreshed
 
 LAST_COLUMN_WIDTH = 24
 

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from quoth.background import in_thread
 from quoth.errors import ConfigError, ModelError, QuothError, SearchError
 from quoth.models.interface import Prompt
+from quoth.plural import count
 from quoth.researcher.services import Services
 from quoth.runs.events import Notice, Progress
 from quoth.runs.history import History
@@ -18,7 +19,6 @@ from quoth.runs.request import RunRequest
 from quoth.settings import Settings
 from quoth.sources.backend import Query
 from quoth.sources.registry import BUILT_IN, web_backends
-from quoth.tools.counting import count
 from quoth.web.browser import NO_CHROMIUM, find_chromium
 from quoth.web.browser.faults import NO_PLAYWRIGHT
 
@@ -80,17 +80,17 @@ async def _trial(service: str, attempt: Coroutine[Any, Any, str], settings: Sett
 class _LastNotice:
     text = ""
 
-    def hear(self, text: str) -> bool:
+    def on_text(self, text: str) -> bool:
         return True
 
-    def tell(self, event: Notice | Progress) -> None:
+    def emit(self, event: Notice | Progress) -> None:
         if isinstance(event, Notice):
             self.text = event.text
 
 
 async def _ask_model(services: Services, name: str | None) -> str:
     model, listener = services.model(name), _LastNotice()
-    if model.embedded:
+    if model.profile.is_embedded:
         return await in_thread(_find_weights, model.name)
     try:
         async with asyncio.timeout(MODEL_SECONDS):
@@ -132,7 +132,7 @@ def _sources_in_use(settings: Settings) -> list[str]:
 
 
 async def _search(services: Services, source: str) -> str:
-    [[(_, backend)]] = services.chains(RunRequest.of(question=COMMON_WORD, sources=(source,)))
+    [[(_, backend)]] = services.backends(RunRequest.of(question=COMMON_WORD, sources=(source,)))
     try:
         hits = await backend.search(Query(COMMON_WORD, limit=3))
     except QuothError as error:
@@ -158,7 +158,7 @@ async def _list_mcp_tools(services: Services) -> str:
 
 async def _open_history(services: Services) -> str:
     journal = await in_thread(lambda: services.journal)
-    await journal.later(History(journal).recent, 1)
+    await journal.in_db_thread(History(journal).recent, 1)
     return f"It opens, in {'QUOTH_DATABASE_URL' if services.settings.quoth_database_url else journal.folder}."
 
 

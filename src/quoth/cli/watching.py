@@ -7,16 +7,15 @@ import time
 from collections.abc import AsyncGenerator
 from typing import TYPE_CHECKING
 
-from quoth.cli.interactive import at_terminal
-from quoth.cli.output import complain, say_json
+from quoth.cli.output import at_terminal, complain, say_json
 from quoth.cli.plain import PlainProgress, print_plain
 from quoth.cli.progress import ProgressView
 from quoth.errors import ConfigError
 from quoth.report import summary
 from quoth.runs.events import Event, Finished, Planned
-from quoth.runs.history import History
 from quoth.runs.journal import Journal
 from quoth.runs.result import Result
+from quoth.runs.spending import monthly_usage
 from quoth.settings import Settings
 
 if TYPE_CHECKING:
@@ -83,7 +82,7 @@ def show_footer(result: Result, settings: Settings, *, for_people: bool) -> None
         complain(result.error)
     if for_people:
         with contextlib.closing(Journal(settings)) as journal:
-            totals = History(journal).usage(time.strftime("%Y-%m"))
+            totals = monthly_usage(journal, time.strftime("%Y-%m"))
         for line in filter(None, (summary.month_line(totals), summary.next_step(result))):
             print(line, file=sys.stderr)
 

@@ -12,7 +12,7 @@ _LIKE_A_MARK = re.compile(r"(?<![A-Za-z0-9_])[\[【［]\s*(\d+)\s*[\]】］]")
 _LIKE_THE_FENCE = re.compile(r"<(\s*/?\s*evidence)", re.IGNORECASE)
 
 
-def inert(text: str) -> str:
+def sanitize(text: str) -> str:
     """Text from outside, on one line."""
     return _LIKE_THE_FENCE.sub(r"‹\1", _LIKE_A_MARK.sub(r"(\1)", " ".join(text.split())))
 
@@ -26,11 +26,11 @@ def show_passages(passages: Mapping[int, Passage]) -> str:
     for group in by_source.values():
         first, place = group[0][1], ""
         facts = filter(None, (first.title, first.url, first.author, first.published))
-        lines.append(f"Source: {inert(' | '.join(facts))}{KIND_NOTES.get(first.kind, '')}")
+        lines.append(f"Source: {sanitize(' | '.join(facts))}{KIND_NOTES.get(first.kind, '')}")
         for passage_id, passage in sorted(group, key=lambda each: each[1].position):
             here = ", ".join(filter(None, (passage.section, f"page {passage.page}" if passage.page else "")))
             if here and here not in (place, first.title):
-                lines.append(f"Section: {inert(here)}")
+                lines.append(f"Section: {sanitize(here)}")
             place = here
             lines.append(f"[{passage_id}] {_indented(passage.text)}")
     return "<evidence>\n" + "\n".join(lines) + "\n</evidence>" if lines else ""
@@ -38,4 +38,4 @@ def show_passages(passages: Mapping[int, Passage]) -> str:
 
 def _indented(text: str) -> str:
     """Only an id starts a line."""
-    return "\n  ".join(" " * (len(line) - len(line.lstrip())) + inert(line) for line in text.splitlines())
+    return "\n  ".join(" " * (len(line) - len(line.lstrip())) + sanitize(line) for line in text.splitlines())

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Protocol, Self
 
 from quoth.evidence.document import Link
-from quoth.evidence.passage import Passage, Reading
+from quoth.evidence.passage import Passage, SplitDocument
 from quoth.evidence.terms import name_terms, terms
 
 
@@ -44,34 +44,34 @@ def label_terms(passage: Passage) -> str:
 class MemoryIndex:
     """The few dozen documents of one run. Scanning them is quicker than building postings."""
 
-    def __init__(self, readings: Iterable[Reading] = ()) -> None:
+    def __init__(self, documents: Iterable[SplitDocument] = ()) -> None:
         self._passages: list[Passage] = []
         self._texts: list[str] = []
         self._holders: dict[str, list[int]] = {}
         self._openings: defaultdict[str, list[Passage]] = defaultdict(list)
         self._links: dict[str, Sequence[Link]] = {}
         self.languages: set[str] = set()
-        for reading in readings:
-            self.add(reading)
+        for document in documents:
+            self.add(document)
 
     @classmethod
     def of(cls, passages: Iterable[Passage]) -> Self:
-        return cls(Reading(passage.url, passage.title, (passage,)) for passage in passages)
+        return cls(SplitDocument(passage.url, passage.title, (passage,)) for passage in passages)
 
     def __len__(self) -> int:
         return len(self._passages)
 
-    def add(self, reading: Reading) -> None:
-        if not reading.passages:
+    def add(self, document: SplitDocument) -> None:
+        if not document.passages:
             return
-        self._passages += reading.passages
-        self._texts += (passage.terms + label_terms(passage) for passage in reading.passages)
+        self._passages += document.passages
+        self._texts += (passage.terms + label_terms(passage) for passage in document.passages)
         self._holders.clear()
-        opening = opening_of(reading)
-        for name in (reading.url, name_terms(reading.title, opening.language)):
+        opening = opening_of(document)
+        for name in (document.url, name_terms(document.title, opening.language)):
             self._openings[name].append(opening)
-        self._links[reading.url] = reading.links
-        self.languages.update(passage.language for passage in reading.passages)
+        self._links[document.url] = document.links
+        self.languages.update(passage.language for passage in document.passages)
 
     def frequency(self, term: str) -> int:
         return len(self._holding(term))
@@ -99,7 +99,7 @@ class MemoryIndex:
         return self._holders[term]
 
 
-def opening_of(reading: Reading) -> Passage:
+def opening_of(document: SplitDocument) -> Passage:
     """The passage that says what a document is about: its first real paragraph."""
-    prose = (passage for passage in reading.passages[:30] if passage.main and " | " not in passage.text)
-    return next((passage for passage in prose if len(passage.text) > 60), reading.passages[0])
+    prose = (passage for passage in document.passages[:30] if passage.main and " | " not in passage.text)
+    return next((passage for passage in prose if len(passage.text) > 60), document.passages[0])

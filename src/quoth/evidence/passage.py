@@ -76,8 +76,8 @@ def with_inputs(ids: Iterable[int], passages: Mapping[int, Passage]) -> tuple[in
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
-    """A document as a run holds it: cut into passages."""
+class SplitDocument:
+    """A document cut into passages."""
 
     url: str
     title: str

@@ -7,11 +7,11 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from quoth.evidence.index import Index
 from quoth.evidence.passage import Passage
-from quoth.evidence.scoring import Rarities, Scorer
+from quoth.evidence.scoring import InverseFrequencies, Scorer
 from quoth.evidence.terms import name_terms
 
 T = TypeVar("T")
@@ -30,18 +30,28 @@ OWN_WEIGHT = 0.1
 
 
 @dataclass(frozen=True, slots=True)
-class Ranked:
+class ScoredPassage:
     passage: Passage
     score: float
 
 
-def rank(query: str, index: Index, similar: Mapping[Passage, float] | None = None) -> list[Ranked]:
+class Ranker(Protocol):
+    async def rank(self, query: str, index: Index) -> list[ScoredPassage]:
+        """The passages that bear on `query`, best first."""
+
+
+class KeywordRanker:
+    async def rank(self, query: str, index: Index) -> list[ScoredPassage]:
+        return rank(query, index)
+
+
+def rank(query: str, index: Index, similar: Mapping[Passage, float] | None = None) -> list[ScoredPassage]:
     """The passages that bear on `query`, best first.
 
-    `similar` holds those that are near it in meaning, each with the share of the best match's score that this adds.
+    `similar` holds those that semantic search found, each with the share of the best match's score that this adds.
     """
-    rarities = Rarities(index)
-    scorers = {language: Scorer(query, language, rarities) for language in sorted(index.languages)}
+    idf = InverseFrequencies(index)
+    scorers = {language: Scorer(query, language, idf) for language in sorted(index.languages)}
     weights = {term: weight for scorer in scorers.values() for term, weight in scorer.wanted.items()}
     named = index.named(name for scorer in scorers.values() for name in _phrases(scorer.terms))
     found = list(dict.fromkeys((*index.matching(weights, CANDIDATES), *named, *(similar or ()))))
@@ -55,13 +65,13 @@ def rank(query: str, index: Index, similar: Mapping[Passage, float] | None = Non
     matches = {passage: match(passage) for passage in found}
     own = {passage: sum(parts.values()) for passage, parts in matches.items()}
     best = max(own.values()) or 1
-    # Where the query names a document, the hop is the better guide, and likeness would crowd out what it finds.
+    # Where the query names a document, the hop is the better guide, and semantic matches would crowd out what it finds.
     if not named:
         own |= {passage: own[passage] + share * best for passage, share in (similar or {}).items()}
     scores = dict(own)
     for seed in sorted(own, key=own.__getitem__, reverse=True)[:SEEDS]:
         partners: dict[str, tuple[float, Passage]] = {}
-        for other, tie in _ties(seed, found, index, rarities).items():
+        for other, tie in _ties(seed, found, index, idf).items():
             parts = matches.get(other) or match(other)
             added = sum(max(0, value - matches[seed].get(part, 0)) for part, value in parts.items())
             score = (
@@ -72,7 +82,7 @@ def rank(query: str, index: Index, similar: Mapping[Passage, float] | None = Non
         for score, other in partners.values():
             scores[other] = max(scores.get(other, 0), min(score, own[seed] * 0.99))
     best_first = sorted(scores, key=lambda passage: (scores[passage], own.get(passage, 0)), reverse=True)
-    return [Ranked(passage, scores[passage]) for passage in best_first if scores[passage] > 0]
+    return [ScoredPassage(passage, scores[passage]) for passage in best_first if scores[passage] > 0]
 
 
 def fuse(rankings: Iterable[Sequence[T]]) -> list[T]:
@@ -84,12 +94,12 @@ def fuse(rankings: Iterable[Sequence[T]]) -> list[T]:
     return sorted(votes, key=votes.__getitem__, reverse=True)
 
 
-def _ties(seed: Passage, found: Iterable[Passage], index: Index, rarities: Rarities) -> dict[Passage, float]:
+def _ties(seed: Passage, found: Iterable[Passage], index: Index, idf: InverseFrequencies) -> dict[Passage, float]:
     """How closely the passages of other documents are tied to `seed`, from 0 to 1."""
 
     def distinctness(name: str) -> float:
         """Near 1 for a name that is unlikely to turn up by chance; low for "Home" or "Introduction"."""
-        return min(1, rarities.of(name) / math.log(len(index) + 1))
+        return min(1, idf.of(name) / math.log(len(index) + 1))
 
     own_name = name_terms(seed.title, seed.language)
     linked = {link.url for link in index.links(seed.url) if len(link.text) > 3 and link.text in seed.text}
@@ -104,7 +114,7 @@ def _ties(seed: Passage, found: Iterable[Passage], index: Index, rarities: Rarit
         elif name in seed.terms or other.url in linked:
             naming = distinctness(name)
         else:
-            naming = distinctness(name) * PARTLY_NAMED * (rarities.of(held) / rarities.of(name)) ** 2
+            naming = distinctness(name) * PARTLY_NAMED * (idf.of(held) / idf.of(name)) ** 2
         ties[other] = max(naming, NAMED_BY * distinctness(own_name) if own_name in other.terms else 0)
     return ties
 

@@ -24,7 +24,7 @@ START_LENGTH = 5
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
-class Rarities(dict[str, float]):
+class InverseFrequencies(dict[str, float]):
     """Each term's inverse document frequency, looked up once."""
 
     def __init__(self, index: Index) -> None:
@@ -42,12 +42,12 @@ class Rarities(dict[str, float]):
 class Scorer:
     """A query, stemmed to meet the passages of one language."""
 
-    def __init__(self, query: str, language: str, rarities: Rarities) -> None:
+    def __init__(self, query: str, language: str, idf: InverseFrequencies) -> None:
         self.terms = terms(query, language)
-        self._weights = {term: rarities[term] for term in key_terms(query, language)[:MAX_QUERY_TERMS]}
+        self._weights = {term: idf[term] for term in key_terms(query, language)[:MAX_QUERY_TERMS]}
         # A stemmer leaves some forms of one word apart, but they start alike.
         starts = (term[:START_LENGTH] + "*" for term in self._weights if len(term) > 3 and term.isalpha())
-        self.wanted = self._weights | {start: START_WEIGHT * rarities[start] for start in starts}
+        self.wanted = self._weights | {start: START_WEIGHT * idf[start] for start in starts}
         self._needles = {term: needle(term) for term in self.wanted}
         self._parts = {term: _parts(term) for term in self._weights}
         self._phrases = {

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from quoth.evidence.document import Block, Document, join_blocks
 from quoth.evidence.language import detect_language
-from quoth.evidence.passage import Passage, PassageKind, Reading, now
+from quoth.evidence.passage import Passage, PassageKind, SplitDocument, now
 from quoth.evidence.sentences import sentence_spans
 from quoth.evidence.terms import terms
 
@@ -15,7 +15,7 @@ MAX_CHARACTERS_CJK = 450
 MAX_LABEL = 200
 
 
-def split(document: Document, kind: PassageKind = "text") -> Reading:
+def split(document: Document, kind: PassageKind = "text") -> SplitDocument:
     language = detect_language(" ".join([block.text[:400] for block in document.blocks if block.main][:60]))
     limit = MAX_CHARACTERS_CJK if language in ("zh", "ja", "ko") else MAX_CHARACTERS
     title, read_at = document.title[:MAX_LABEL], now()
@@ -28,7 +28,7 @@ def split(document: Document, kind: PassageKind = "text") -> Reading:
                 document.published, read_at, kind, blocks[0].main, language, terms(text, language),
             )
         )  # fmt: skip
-    return Reading(document.url, title, tuple(passages), document.links, document.missing)
+    return SplitDocument(document.url, title, tuple(passages), document.links, document.missing)
 
 
 def _groups(blocks: tuple[Block, ...], limit: int) -> Iterator[tuple[str, list[Block]]]:

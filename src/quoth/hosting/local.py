@@ -5,11 +5,11 @@ import logging
 
 from quoth.background import cancel_all
 from quoth.errors import StorageError
-from quoth.hosting.advancing import advance
+from quoth.hosting.job import take_run
 from quoth.hosting.queue import ASKED, Queue
+from quoth.hosting.waiting import waiting_runs
 from quoth.researcher import Researcher
 from quoth.researcher.services import Services
-from quoth.runs.history import History
 
 SWEEP_SECONDS = 3
 
@@ -19,13 +19,13 @@ log = logging.getLogger("quoth")
 class LocalQueue(Queue):
     def __init__(self, researcher: Researcher, services: Services) -> None:
         super().__init__(researcher, services)
-        self._places = asyncio.Semaphore(services.settings.quoth_concurrency)
-        self._in_line: set[str] = set()
+        self._slots = asyncio.Semaphore(services.settings.quoth_concurrency)
+        self._waiting: set[str] = set()
         self._tasks = {asyncio.create_task(self._keep_sweeping())}
 
     async def announce(self, run: str, priority: int = ASKED) -> None:
-        if run not in self._in_line:
-            self._in_line.add(run)
+        if run not in self._waiting:
+            self._waiting.add(run)
             self._tasks.add(task := asyncio.create_task(self._take(run)))
             task.add_done_callback(self._tasks.discard)
 
@@ -33,15 +33,15 @@ class LocalQueue(Queue):
         await cancel_all(self._tasks)
 
     async def _take(self, run: str) -> None:
-        async with self._places:
-            self._in_line.remove(run)
-            await advance(self.researcher, self.services, run, {})
+        async with self._slots:
+            self._waiting.remove(run)
+            await take_run(self.researcher, self.services, run, {})
 
     async def _keep_sweeping(self) -> None:
         """Finds the runs that a restart, or another server's death, has cut off."""
         while True:
             try:
-                for run in await self.journal.later(History(self.journal).waiting):
+                for run in await self.journal.in_db_thread(waiting_runs, self.journal):
                     await self.announce(run)
             except StorageError as error:
                 log.warning("%s", error)

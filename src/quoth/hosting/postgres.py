@@ -1,6 +1,6 @@
 """The queue that many machines share: Procrastinate's jobs, in the journal's own database.
 
-A job only says "look at this run". Who may advance it is settled by the run's lease, so a job may be lost or doubled.
+A job only says "look at this run". Who may execute it is settled by the run's lease, so a job may be lost or doubled.
 """
 
 import asyncio
@@ -20,14 +20,14 @@ from procrastinate.schema import SchemaManager
 
 from quoth.background import cancel_all
 from quoth.errors import ConfigError, StorageError
-from quoth.hosting.advancing import advance
+from quoth.hosting.job import take_run
 from quoth.hosting.queue import ASKED, BEGUN, Queue
+from quoth.hosting.waiting import waiting_runs
 from quoth.researcher import Researcher
 from quoth.researcher.services import Services
 from quoth.runs import schema
 from quoth.runs.database import RETRY_SECONDS
-from quoth.runs.engines import POSTGRES_TIMEOUTS, database_url, set_up_alone
-from quoth.runs.history import History
+from quoth.runs.engines import POSTGRES_TIMEOUTS, database_url, lock_schema
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -44,9 +44,9 @@ _jobs = sa.table("procrastinate_jobs", sa.column("queueing_lock"), sa.column("st
 _has_no_job = ~sa.exists().where(_jobs.c.queueing_lock == schema.runs.c.id, _jobs.c.status == sa.text("'todo'"))
 
 
-def _outlasting_outages(query: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
+def _retrying(query: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
     @functools.wraps(query)
-    async def insist(*args: P.args, **kwargs: P.kwargs) -> T:
+    async def retry(*args: P.args, **kwargs: P.kwargs) -> T:
         while True:
             try:
                 return await query(*args, **kwargs)
@@ -55,7 +55,7 @@ def _outlasting_outages(query: Callable[P, Awaitable[T]]) -> Callable[P, Awaitab
                     raise
                 await asyncio.sleep(RETRY_SECONDS)
 
-    return insist
+    return retry
 
 
 async def _commit_at_once(connection: psycopg.AsyncConnection) -> None:
@@ -63,13 +63,13 @@ async def _commit_at_once(connection: psycopg.AsyncConnection) -> None:
     await connection.set_autocommit(True)
 
 
-class _PatientConnector(procrastinate.PsycopgConnector):
+class _RetryingConnector(procrastinate.PsycopgConnector):
     """Procrastinate's worker shuts down at the first failed query. With this it waits for the database."""
 
-    execute_query_async: Any = _outlasting_outages(procrastinate.PsycopgConnector.execute_query_async)
-    execute_query_one_async: Any = _outlasting_outages(procrastinate.PsycopgConnector.execute_query_one_async)
-    execute_query_all_async: Any = _outlasting_outages(procrastinate.PsycopgConnector.execute_query_all_async)
-    listen_notify: Any = _outlasting_outages(procrastinate.PsycopgConnector.listen_notify)
+    execute_query_async: Any = _retrying(procrastinate.PsycopgConnector.execute_query_async)
+    execute_query_one_async: Any = _retrying(procrastinate.PsycopgConnector.execute_query_one_async)
+    execute_query_all_async: Any = _retrying(procrastinate.PsycopgConnector.execute_query_all_async)
+    listen_notify: Any = _retrying(procrastinate.PsycopgConnector.listen_notify)
 
 
 class PostgresQueue(Queue):
@@ -86,7 +86,7 @@ class PostgresQueue(Queue):
 
     @contextlib.asynccontextmanager
     async def connected(self) -> AsyncIterator[Self]:
-        await self.journal.later(self._make_tables)
+        await self.journal.in_db_thread(self._make_tables)
         async with self.app.open_async():
             yield self
 
@@ -102,13 +102,13 @@ class PostgresQueue(Queue):
 
     def _make_tables(self) -> None:
         with self.journal.transaction() as connection:
-            set_up_alone(connection)
+            lock_schema(connection)
             if not sa.inspect(connection).has_table(_jobs.name):
                 connection.exec_driver_sql(SchemaManager.get_schema().replace("%", "%%"))
 
 
 class Worker(PostgresQueue):
-    connector = _PatientConnector
+    connector = _RetryingConnector
 
     async def work(self, defaults: Mapping[str, Any]) -> None:
         """Until SIGTERM or Ctrl-C, which hands its runs back."""
@@ -117,7 +117,7 @@ class Worker(PostgresQueue):
         @self.app.task(name=TASK)
         async def job(run: str) -> None:
             try:
-                await advance(self.researcher, self.services, run, defaults)
+                await take_run(self.researcher, self.services, run, defaults)
             except asyncio.CancelledError:
                 await self.announce(run, BEGUN)
                 raise
@@ -144,7 +144,8 @@ class Worker(PostgresQueue):
                 for stalled in await jobs.get_stalled_jobs(seconds_since_heartbeat=lease):
                     with contextlib.suppress(ConnectorException):  # Another worker was quicker.
                         await jobs.finish_job(stalled, Status.ABORTED, delete_job=True)
-                for run, crashes in (await self.journal.later(History(self.journal).waiting, _has_no_job)).items():
+                waiting = await self.journal.in_db_thread(waiting_runs, self.journal, _has_no_job)
+                for run, crashes in waiting.items():
                     await self.announce(run, BEGUN if crashes else ASKED, crashes)
             except (StorageError, ConnectorException) as error:
                 log.warning("%s", error)

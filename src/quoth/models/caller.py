@@ -4,76 +4,81 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from quoth.digests import digest
 from quoth.errors import UnusableReply
 from quoth.models.interface import Model, Prompt, Reply, transcribe
 from quoth.models.structured import Shape, parse_json, schema_of
 from quoth.runs.budget import Phase
-from quoth.runs.events import NARRATOR, Debug, Event, Notice
+from quoth.runs.entries import EntryType
+from quoth.runs.events import SYSTEM_AGENT, Debug, Event, Notice
 from quoth.runs.result import Usage
-from quoth.runs.run import Run, digest
+from quoth.runs.run import Run
 
 BYTES_PER_TOKEN = 3.5
 USUAL_REPLY_TOKENS = 250
 
+REPLY = EntryType("reply", Reply)
+
 
 @dataclass(frozen=True)
-class Caller:
+class ModelCaller:
     run: Run
     agent: str
     model: Model
     phase: Phase = "checking"
-    hear: Callable[[str], bool] = lambda text: True
+    on_text: Callable[[str], bool] = lambda text: True
+    """See `Listener.on_text`."""
 
-    def tell(self, event: Event) -> None:
+    def emit(self, event: Event) -> None:
         self.run.emit(self.agent, event)
 
     def warn_if_unpriced(self) -> None:
         if self.run.request.max_cost and self.model.price(Usage(input_tokens=1)) is None:
             text = f"The price of {self.model.name} is unknown, so --max-cost cannot be kept to. MODEL_PRICE sets one."
-            self.run.emit_once("price", NARRATOR, Notice(text=text))
+            self.run.emit_once("price", SYSTEM_AGENT, Notice(text=text))
 
     async def call(
-        self, key: str, prompt: Prompt, *, is_step: bool = False, then: Callable[[Reply], None] | None = None
+        self, key: str, prompt: Prompt, *, is_step: bool = False, on_reply: Callable[[Reply], None] | None = None
     ) -> Reply:
-        """`then` emits the events that are to be stored together with the reply."""
+        """`on_reply` gets a reply that is not from the journal, and emits the events to be stored with it."""
         step = Usage(steps=is_step)
 
         async def ask() -> Reply:
             await self.model.prepare(self)
             self.warn_if_unpriced()
-            guess = Usage(
-                input_tokens=int(len(str(prompt).encode()) / BYTES_PER_TOKEN), output_tokens=USUAL_REPLY_TOKENS
-            )
-            cost = self.model.price(guess) if self.run.request.max_cost else 0
-            async with self.run.budget.allow(guess + step + Usage(cost=cost), self.phase):
+            async with self.run.budget.allow(self._estimate(prompt) + step, self.phase):
                 if self.run.request.debug:
-                    self.tell(Debug(kind="prompt", text=str(prompt)))
+                    self.emit(Debug(kind="prompt", text=str(prompt)))
                 reply = await self.model.reply(prompt, self)
             self.run.charge(self.model.name, reply.usage + step)
             if self.run.request.debug:
-                self.tell(Debug(kind="reply", text=transcribe(reply)))
-            if then:
-                then(reply)
+                self.emit(Debug(kind="reply", text=transcribe(reply)))
+            if on_reply:
+                on_reply(reply)
             return reply
 
-        return await self.run.once(key, Reply, ask)
+        return await self.run.once(REPLY, key, ask)
 
-    async def fill(self, shape: type[Shape], instructions: str, task: str, aside: str = "") -> Shape:
-        """Ask for JSON of this shape. A reply that does not fit is sent back once, with what is wrong.
+    async def ask_json(self, shape: type[Shape], instructions: str, task: str, addendum: str = "") -> Shape:
+        """A reply that does not fit `shape` is sent back once, with what is wrong.
 
-        `aside` is added to the task, but a resume does not ask again just because it has changed.
+        `addendum` is added to the task, but a resume does not ask again just because it has changed.
         """
-        key = f"{self.agent}/{shape.__name__.lower()}/{digest(task)}"
-        prompt = Prompt(instructions, [task := f"{task}\n\n{aside}".strip()], schema=schema_of(shape))
+        key = f"{self.agent}:{shape.__name__.lower()}:{digest(task)}"
+        prompt = Prompt(instructions, [task := f"{task}\n\n{addendum}".strip()], schema=schema_of(shape))
         reply = await self.call(key, prompt)
         try:
             return parse_json(shape, reply.text)
         except ValueError as error:
-            complaint = (
+            feedback = (
                 f"That could not be used: {error}. Reply with only JSON of this schema: {json.dumps(prompt.schema)}"
             )
-        reply = await self.call(f"{key}/again", replace(prompt, messages=[task, reply, complaint]))
+        reply = await self.call(f"{key}:again", replace(prompt, messages=[task, reply, feedback]))
         try:
             return parse_json(shape, reply.text)
         except ValueError as error:
             raise UnusableReply(f"{self.model.name} twice gave no usable JSON ({error}).") from None
+
+    def _estimate(self, prompt: Prompt) -> Usage:
+        tokens = Usage(input_tokens=int(len(str(prompt).encode()) / BYTES_PER_TOKEN), output_tokens=USUAL_REPLY_TOKENS)
+        return tokens + Usage(cost=self.model.price(tokens) if self.run.request.max_cost else 0)

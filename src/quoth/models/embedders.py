@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from quoth.background import in_thread
 from quoth.errors import ModelError, SearchError
 from quoth.models.providers import Endpoint
-from quoth.web.door import Door
+from quoth.web.client import HttpClient
 
 MAX_TOKENS = 256
 ALIBABA_BATCH = 10
@@ -55,10 +55,10 @@ class OnnxEmbedder:
 class ProviderEmbedder:
     """Any OpenAI-compatible /embeddings."""
 
-    def __init__(self, endpoint: Endpoint, door: Door) -> None:
+    def __init__(self, endpoint: Endpoint, http: HttpClient) -> None:
         self.name = f"{endpoint.provider.name}:{endpoint.model}"
         self._endpoint = endpoint
-        self._door = door
+        self._http = http
 
     async def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         is_alibaba = self._endpoint.vendor == "alibaba" or self._endpoint.provider.name == "dashscope"
@@ -70,7 +70,7 @@ class ProviderEmbedder:
         url = endpoint.url + ("/v1beta/openai" if endpoint.provider.wire == "gemini" else "") + "/embeddings"
         headers = {"Authorization": f"Bearer {endpoint.key.get_secret_value() if endpoint.key else 'none'}"}
         try:
-            reply = await self._door.call("POST", url, headers=headers, json={"model": endpoint.model, "input": texts})
+            reply = await self._http.call("POST", url, headers=headers, json={"model": endpoint.model, "input": texts})
             if reply.status != 200:
                 raise SearchError(f"HTTP {reply.status}")
             return _unit([item["embedding"] for item, _ in zip(reply.json()["data"], texts, strict=True)])

@@ -2,25 +2,23 @@
 
 from collections.abc import Sequence
 
-from quoth.errors import ModelDown, StartOver
+from quoth.errors import ModelDown, ProfileChanged
 from quoth.models.interface import Listener, Model, Prompt, Reply
 from quoth.runs.events import Notice
 from quoth.runs.result import Usage
 
 
-class Fallbacks:
+class FallbackModel:
     """One run's list. It never goes back, so that a conversation changes its model as seldom as can be."""
 
     def __init__(self, models: Sequence[Model]) -> None:
         self._models = list(models)
+        self.profile = models[0].profile
+        """What the run's agents are set up for. It changes only with a `ProfileChanged`."""
 
     @property
     def name(self) -> str:
         return self._models[0].name
-
-    @property
-    def embedded(self) -> bool:
-        return self._models[0].embedded
 
     def price(self, usage: Usage) -> float | None:
         return self._models[0].price(usage)
@@ -35,13 +33,14 @@ class Fallbacks:
 
     async def reply(self, prompt: Prompt, listener: Listener) -> Reply:
         while True:
-            model = self._models[0]
+            await self.prepare(listener)
+            if (model := self._models[0]).profile != self.profile:
+                self.profile = model.profile
+                raise ProfileChanged
             try:
                 return await model.reply(prompt, listener)
             except ModelDown as error:
                 self._give_up(model, error, listener)
-                if self.embedded != model.embedded:
-                    raise StartOver from None
 
     async def aclose(self) -> None:
         """The models are shared, and closed by their owner."""
@@ -51,4 +50,4 @@ class Fallbacks:
             raise error
         if model in self._models:  # Another agent may have met the same failure already.
             self._models.remove(model)
-            listener.tell(Notice(text=f"{error} Going on with {self.name}."))
+            listener.emit(Notice(text=f"{error} Going on with {self.name}."))

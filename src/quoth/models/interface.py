@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from pydantic_core import from_json
+
+from quoth.models.profiles import Profile
 from quoth.runs.events import Notice, Progress
 from quoth.runs.result import Usage
 
@@ -17,18 +20,27 @@ class ToolSpec:
 
 
 @dataclass(frozen=True)
-class Call:
+class ToolCall:
     id: str
     name: str
     arguments: str
     """As the model wrote them, which may not be JSON."""
+
+    @property
+    def parsed_arguments(self) -> Any:
+        try:
+            given = from_json(self.arguments or "{}")
+        except ValueError:
+            return self.arguments
+        # What the text protocol has in its brackets is text, even if it reads as a number.
+        return given if isinstance(given, dict | list | str) else self.arguments
 
 
 @dataclass(frozen=True)
 class Reply:
     text: str = ""
     reasoning: str = ""
-    calls: tuple[Call, ...] = ()
+    calls: tuple[ToolCall, ...] = ()
     cut_short: bool = False
     usage: Usage = field(default_factory=Usage)
     parts: tuple[dict[str, Any], ...] = ()
@@ -36,12 +48,12 @@ class Reply:
 
 
 @dataclass(frozen=True)
-class CallResult:
-    call: Call
+class ToolMessage:
+    call: ToolCall
     text: str
 
 
-Message = str | Reply | CallResult
+Message = str | Reply | ToolMessage
 """A string is the user's turn."""
 
 
@@ -66,22 +78,23 @@ def transcribe(message: Message) -> str:
         case Reply():
             calls = (f"{call.name}({call.arguments})" for call in message.calls)
             return "\n".join(filter(None, ("--- assistant", message.reasoning, message.text, *calls)))
-        case CallResult():
+        case ToolMessage():
             return f"--- {message.call.name}\n{message.text}"
         case _:
             return f"--- user\n{message}"
 
 
 class Listener(Protocol):
-    def hear(self, text: str) -> bool:
+    def on_text(self, text: str) -> bool:
         """Takes the reply's whole text so far, which starts over on a retry. False stops the model."""
 
-    def tell(self, event: Notice | Progress) -> None: ...
+    def emit(self, event: Notice | Progress) -> None: ...
 
 
 class Model(Protocol):
     @property
-    def embedded(self) -> bool: ...
+    def profile(self) -> Profile:
+        """It may change in `prepare`, when an embedded model's size becomes known."""
 
     @property
     def name(self) -> str: ...

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import jinja2
 
-from quoth.evidence.display import inert
+from quoth.evidence.display import sanitize
 
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent.parent / "prompts"),
@@ -13,7 +13,7 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.filters["inert"] = inert
+_templates.filters["sanitize"] = sanitize
 
 
 def render(name: str, /, **variables: object) -> str:

@@ -88,7 +88,7 @@ def locate(name: str | None, settings: Settings) -> Endpoint | Local:
     return Local(None)
 
 
-def stays_here(name: str, settings: Settings) -> bool:
+def may_be_private(name: str, settings: Settings) -> bool:
     """Whether a model may be on the user's own machine or network, as any is that is not a known provider's."""
     place = locate(name if ":" in name else f"{name}:", settings)
     return isinstance(place, Local) or place.is_custom or not place.provider.needs_key

@@ -14,6 +14,7 @@ from quoth.errors import ContextFull, ModelDown, ModelError, NoToolCalling
 from quoth.models.coalescing import CoalescingTransport
 from quoth.models.failures import Failure
 from quoth.models.interface import Listener, Prompt, Reply
+from quoth.models.profiles import REMOTE
 from quoth.models.providers import Endpoint
 from quoth.runs.events import Notice
 from quoth.runs.result import Usage
@@ -36,7 +37,7 @@ OPTIONAL_PARAMETERS = {
 
 
 class RemoteModel:
-    embedded = False
+    profile = REMOTE
 
     def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
         self.name = f"{endpoint.provider.name}:{endpoint.model or ''}".rstrip(":")
@@ -71,12 +72,12 @@ class RemoteModel:
             await self._pace.turn()
             without = set(self._refused)
             try:
-                return self._uncut(await self._wire.send(prompt, listener, without), prompt)
+                return self._check_not_truncated(await self._wire.send(prompt, listener, without), prompt)
             except Failure as failure:
-                listener.hear("")
+                listener.on_text("")
                 if failure.kind == "unfinished" and attempt > 1:
                     self._refused.add("finish_reason")  # Some servers never send one.
-                if not (self._drop_refused(failure, without) or self._hold_back(failure, attempt, listener)):
+                if not (self._drop_refused(failure, without) or self._schedule_retry(failure, attempt, listener)):
                     raise await self._explain(failure, prompt) from None
         raise AssertionError
 
@@ -88,7 +89,7 @@ class RemoteModel:
 
         return Wire(self._endpoint, model, self._settings, self._client)
 
-    def _uncut(self, reply: Reply, prompt: Prompt) -> Reply:
+    def _check_not_truncated(self, reply: Reply, prompt: Prompt) -> Reply:
         """Ollama cuts a prompt that is too long without a word. Its count of tokens gives that away."""
         is_ollama = self._endpoint.provider.name == "ollama" or ":11434" in self._endpoint.url
         read = reply.usage.input_tokens
@@ -103,13 +104,13 @@ class RemoteModel:
             return True
         return False
 
-    def _hold_back(self, failure: Failure, attempt: int, listener: Listener) -> bool:
-        """Set the pause before another try, if one is worth it. All callers share the pause, and hear of it once."""
+    def _schedule_retry(self, failure: Failure, attempt: int, listener: Listener) -> bool:
+        """False if another try is not worth it. All callers share the pause before it, and are told of it once."""
         wait = failure.wait or FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(1, 1.25)
         if attempt >= TRIES.get(failure.kind, 0) or wait > LONGEST_WAIT:
             return False
         if not self._pace.wait:
-            listener.tell(Notice(text=f"{self.name}: {self._detail(failure)}. Trying again in {wait:.3g} s."))
+            listener.emit(Notice(text=f"{self.name}: {self._detail(failure)}. Trying again in {wait:.3g} s."))
         self._pace.hold(wait)
         return True
 

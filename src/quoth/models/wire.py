@@ -21,7 +21,7 @@ from pydantic_ai.usage import RequestUsage
 
 from quoth.evidence.document import well_formed
 from quoth.models.failures import Failure, FailureKind
-from quoth.models.interface import Call, CallResult, Listener, Message, Prompt, Reply
+from quoth.models.interface import Listener, Message, Prompt, Reply, ToolCall, ToolMessage
 from quoth.models.providers import Endpoint
 from quoth.runs.result import Usage
 from quoth.settings import Settings
@@ -65,7 +65,7 @@ class Wire:
                 async for event in stream:
                     if piece := _text_of(event):
                         text += piece
-                        if not listener.hear(well_formed(text)):
+                        if not listener.on_text(well_formed(text)):
                             return self._reply(stream.get(), prompt)
                 reply = self._reply(response := stream.get(), prompt)
                 # A connection that was closed early looks like an ending, but for the lack of a finish reason.
@@ -88,7 +88,7 @@ class Wire:
                     wire.TextPart(message.text)
                 ]
                 return wire.ModelResponse(parts, model_name=self._model.model_name, provider_name=self._model.system)
-            case CallResult(call, text):
+            case ToolMessage(call, text):
                 return wire.ModelRequest([wire.ToolReturnPart(call.name, text, call.id)])
             case _:
                 return wire.ModelRequest([wire.UserPromptPart(message)])
@@ -132,7 +132,7 @@ class Wire:
             if isinstance(part, wire.TextPart | wire.ThinkingPart):
                 part.content = well_formed(part.content)
         text = "".join(part.content for part in response.parts if isinstance(part, wire.TextPart))
-        calls = tuple(Call(call.tool_call_id, call.tool_name, _arguments(call)) for call in response.tool_calls)
+        calls = tuple(ToolCall(call.tool_call_id, call.tool_name, _arguments(call)) for call in response.tool_calls)
         if not (text.strip() or calls):
             raise Failure("empty", f"an empty reply (finish reason: {response.finish_reason})")
         # A stream that was stopped early, or a server that reports nothing, still has to count against a budget.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from quoth.background import serve
 from quoth.errors import Gone, Unreadable
 from quoth.evidence.document import Document
-from quoth.evidence.passage import Reading
+from quoth.evidence.passage import SplitDocument
 
 if TYPE_CHECKING:
     from quoth.readers.cited import CitedReport
@@ -20,7 +20,7 @@ MAX_FILE_BYTES = 500_000_000
 
 
 @dataclass(frozen=True)
-class Job:
+class ParseJob:
     content: Path | bytes
     url: str
     content_type: str = ""
@@ -36,11 +36,16 @@ def main() -> None:
 
         with contextlib.suppress(ValueError):  # A lower limit is set already.
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
-    _handle((as_reading, Job(b"<html><p>The usual reader is loaded while the first search runs.", "about:blank")))
+    _handle(
+        (
+            as_split_document,
+            ParseJob(b"<html><p>The usual reader is loaded while the first search runs.", "about:blank"),
+        )
+    )
     serve(_handle)
 
 
-def as_document(job: Job) -> Document:
+def as_document(job: ParseJob) -> Document:
     from quoth.readers.formats import read_document
     from quoth.readers.html import read_markup
 
@@ -51,19 +56,19 @@ def as_document(job: Job) -> Document:
     return replace(document, title=job.title or document.title)
 
 
-def as_reading(job: Job) -> Reading:
+def as_split_document(job: ParseJob) -> SplitDocument:
     from quoth.evidence.splitting import split
 
     return split(as_document(job))
 
 
-def as_cited_report(job: Job) -> "CitedReport":
+def as_cited_report(job: ParseJob) -> "CitedReport":
     from quoth.readers.cited import read_cited
 
     return read_cited(_load(job.content), job.url)
 
 
-def _handle(order: tuple[Callable[[Job], object], Job]) -> object:
+def _handle(order: tuple[Callable[[ParseJob], object], ParseJob]) -> object:
     parse, job = order
     try:
         return parse(job)

@@ -56,7 +56,9 @@ def _fields(source: CitedPassage, doubts: Sequence[Claim]) -> dict[str, str]:
         "author": f"{{{_latex(source.author)}}}" if source.author else "",
         "year": _year(source),
         "date": _latex(source.published or ""),
-        "howpublished": _latex(f"Attached file {attached}") if attached else "",
+        "howpublished": _latex(
+            f"Attached file {attached}" if attached else "" if safe_link(source.url) else source.url
+        ),
         "url": quote(safe_link(source.url) or "", safe="%/:?#&=~@+,;!*[]"),
         "urldate": _latex(source.read_at[:10]),
         # pdfLaTeX has no ⚠.

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from urllib.parse import unquote
 
-from quoth.agents.drawing import draw
+from quoth.charts.svg import draw
 from quoth.evidence.language import detect_language
 from quoth.report import summary
 from quoth.report.addresses import link_to, upload_name
 from quoth.report.characters import harmless, one_line
 from quoth.report.tree import Node, parse, walk
 from quoth.report.wording import Wording, wording_for
+from quoth.runs.modes import MODES
 from quoth.runs.result import Chart, CitedPassage, Claim, Gap, Result
 
 NO_BREAK = "\xa0"
@@ -92,10 +93,11 @@ def _standing(result: Result, words: Wording) -> Iterator[str]:
 
 
 def _notices(result: Result, words: Wording) -> Iterator[str]:
+    is_own = MODES[result.mode].answers_questions
     # A checked report is partial as soon as one claim fails, which the standing says better.
-    if not (result.mode == "verify" and result.status == "partial"):
+    if is_own or result.status != "partial":
         yield one_line(f"{words.statuses.get(result.status, '')} {result.error or ''}")
-    if summary.is_embedded(result) and result.answer and result.mode != "verify":
+    if is_own and summary.is_by_small_model(result):
         yield words.embedded
 
 

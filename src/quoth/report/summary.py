@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from quoth.plural import count
 from quoth.report.wording import ENGLISH
-from quoth.runs.history import MonthUsage
 from quoth.runs.request import UPLOADS_URL
 from quoth.runs.result import CitedPassage, Claim, Result, Verdict
-from quoth.tools.counting import count as count
+from quoth.runs.spending import MonthUsage
 
 METERED = ("serper", "brave", "tavily", "openalex")
 STRONGER_MODEL = (
@@ -73,7 +73,7 @@ def _cost(dollars: float | None) -> str:
 
 
 def next_step(result: Result) -> str | None:
-    return f"To go on: quoth resume {result.run}" if result.can_go_on else None
+    return f"To go on: quoth resume {result.run}" if result.can_resume else None
 
 
 def month_line(totals: Iterable[MonthUsage]) -> str | None:
@@ -85,5 +85,7 @@ def month_line(totals: Iterable[MonthUsage]) -> str | None:
     return f"This month: {', '.join(metered)}" if metered else None
 
 
-def is_embedded(result: Result) -> bool:
-    return (result.model or "").startswith("local:")
+def is_by_small_model(result: Result) -> bool:
+    """A larger embedded model has a judge, and so has supported claims."""
+    is_judged = any(claim.verdict == "supported" for claim in result.claims)
+    return bool(result.answer) and (result.model or "").startswith("local:") and not is_judged

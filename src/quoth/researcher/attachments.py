@@ -11,6 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from quoth.background import in_thread
+from quoth.private import private_folder
 from quoth.runs.request import Upload
 from quoth.runs.uploads import Uploads
 
@@ -29,8 +30,8 @@ class _Copies:
 
 
 class Attachments:
-    def __init__(self, uploads: Uploads, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, uploads: Uploads, cache: Path) -> None:
+        self._folder = cache / "attached"
         self._uploads = uploads
         self._idle: list[_Copies] = []
 
@@ -40,8 +41,7 @@ class Attachments:
         if copies := next((each for each in self._idle if each.uploads == uploads), None):
             self._take(copies)
         else:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            folder = self._folder / secrets.token_hex(8)
+            folder = private_folder(self._folder) / secrets.token_hex(8)
             copies = _Copies(uploads, folder, _lock_of(folder))
             copies.lock.acquire()
             folder.mkdir()

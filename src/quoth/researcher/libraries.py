@@ -9,35 +9,41 @@ from quoth.models.embedded.weights import download
 from quoth.models.providers import Endpoint, locate
 from quoth.runs.events import Notice
 from quoth.settings import Settings
-from quoth.sources.library.library import Backlog, Library, Tell
-from quoth.web.door import Door
+from quoth.sources.library.library import EmbedWhen, Emit, Library
+from quoth.web.client import HttpClient
 
 LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
 LOCAL_FILES = ["onnx/model_quantized.onnx", "tokenizer.json"]
 
 
-async def make_ready(
-    library: Library, settings: Settings, door: Door, tell: Tell, *, may_download: bool, backlog: Backlog = "never"
+async def prepare_library(
+    library: Library,
+    settings: Settings,
+    http: HttpClient,
+    emit: Emit,
+    *,
+    may_download: bool,
+    embed: EmbedWhen = "never",
 ) -> None:
     """`may_download` is false where the user expects nothing to leave the machine."""
-    await library.update(tell)
+    await library.update(emit)
     choice = settings.embeddings.lower()
     # The local model knows English only.
-    if choice == "off" or not len(library.store) or (choice == "auto" and library.store.languages[0] != "en"):
+    if choice == "off" or not len(library.index) or (choice == "auto" and library.index.languages[0] != "en"):
         return
     if choice not in ("auto", "local"):
         from quoth.models.embedders import ProviderEmbedder
 
         if not isinstance(endpoint := locate(settings.embeddings, settings), Endpoint):
             raise ConfigError("EMBEDDINGS must be auto, local, off, or PROVIDER:MODEL.")
-        await library.use(ProviderEmbedder(endpoint, door), backlog)
-    elif files := await _local_files(settings, tell, may_download=may_download or choice == "local"):
+        await library.use_embeddings(ProviderEmbedder(endpoint, http), embed)
+    elif files := await _local_files(settings, emit, may_download=may_download or choice == "local"):
         from quoth.models.embedders import OnnxEmbedder
 
-        await library.use(OnnxEmbedder(LOCAL_MODEL, *files), backlog)
+        await library.use_embeddings(OnnxEmbedder(LOCAL_MODEL, *files), embed)
 
 
-async def _local_files(settings: Settings, tell: Tell, *, may_download: bool) -> list[Path]:
+async def _local_files(settings: Settings, emit: Emit, *, may_download: bool) -> list[Path]:
     note = settings.cache_dir / "models" / "embeddings.json"
     files = list(map(Path, json.loads(note.read_text()))) if note.exists() else []
     if files and all(file.exists() for file in files):
@@ -45,9 +51,9 @@ async def _local_files(settings: Settings, tell: Tell, *, may_download: bool) ->
     if not may_download:
         return []
     try:
-        files = await in_thread(download, LOCAL_MODEL, lambda names: LOCAL_FILES, on_this_loop(tell))
+        files = await in_thread(download, LOCAL_MODEL, lambda names: LOCAL_FILES, on_this_loop(emit))
     except ModelError as error:
-        tell(Notice(text=f"Searching by keywords alone: {error}"))
+        emit(Notice(text=f"Searching by keywords alone: {error}"))
         return []
     note.parent.mkdir(parents=True, exist_ok=True)
     note.write_text(json.dumps(list(map(str, files))))

@@ -1,15 +1,24 @@
-"""The options of a run, as Python callers give them."""
+"""From options to a run's request. Every front end comes through here, so defaults and follow-ups are the same in all.
+
+What the caller states beats what a follow-up inherits, which beats a server's defaults, which beat the mode's.
+"""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from typing import Any, Literal, TypedDict
 
 from quoth.errors import ConfigError
-from quoth.runs.request import Mode, Role, RunRequest
-from quoth.sources.pages import file_path
+from quoth.runs.history import History
+from quoth.runs.modes import DEFAULT_MODE, MODES
+from quoth.runs.request import Role, RunRequest, Upload
+from quoth.runs.result import LIVE
+from quoth.runs.sessions import TURNS_KEPT
+from quoth.sources.page_loader import file_path
 
 LIST_OPTIONS = ("sources", "docs", "allow_hosts", "sites", "exclude_sites")
+PLACES = ("sources", "docs", "uploads")
+INHERITED = (*PLACES, "since", "until", "sites", "exclude_sites", "language")
 
 
 class Limits(TypedDict, total=False):
@@ -23,7 +32,7 @@ class Limits(TypedDict, total=False):
 class Options(Limits, total=False):
     """Named as on the command line."""
 
-    mode: Mode
+    mode: str
     dialect: Literal["tools", "text"]
     session: str | None
     sources: Sequence[str]
@@ -42,24 +51,95 @@ class Options(Limits, total=False):
     debug: bool
 
 
-def request_for(question: str, defaults: Mapping[str, Any], options: Mapping[str, Any]) -> RunRequest:
-    given = {**defaults, **{name: value for name, value in options.items() if value not in (None, ())}}
-    given |= {name: [given[name]] for name in LIST_OPTIONS if isinstance(given.get(name), str | os.PathLike)}
-    request = RunRequest.of(**given | {"question": question, "docs": _existing(given.get("docs") or ())})
-    if request.since and request.until and request.since > request.until:
-        raise ConfigError("--since is later than --until.")
-    has_encyclopedia = "wikipedia" in request.sources or archives_in(request.docs)
-    if request.mode == "wiki" and (request.sources or request.has_documents) and not has_encyclopedia:
-        raise ConfigError("Wiki mode reads only Wikipedia, or a ZIM archive given as --docs.")
-    if request.roles and request.mode != "team":
-        raise ConfigError("Roles belong to a team. Add --mode team.")
-    if request.review_plan and request.mode not in ("deep", "team"):
-        raise ConfigError("Only deep and team runs have a plan to review. Add --mode deep or --mode team.")
-    return request
+def stated_options(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """Options as Python and the command line give them, where an empty one is left out. Later layers win.
+
+    To name any place to search is to name them all, so that private documents and the web never mix by default.
+    """
+    stated = {name: value for layer in layers for name, value in layer.items() if value not in (None, ())}
+    stated |= {name: [stated[name]] for name in LIST_OPTIONS if isinstance(stated.get(name), str | os.PathLike)}
+    return dict.fromkeys(PLACES, ()) | stated if any(map(stated.get, PLACES)) else stated
+
+
+def make_request(
+    question: str,
+    stated: Mapping[str, Any],
+    history: History | None = None,
+    *,
+    defaults: Mapping[str, Any] | None = None,
+    attached: Sequence[Upload] = (),
+    check_path: Callable[[str], object] = lambda path: None,
+) -> RunRequest:
+    """With `history`, a question in a session is a follow-up, and this blocks.
+
+    `check_path` sees each of `docs` before anything says whether it exists.
+    """
+    implied = dict(defaults or {})
+    mode = MODES.get(str(stated.get("mode") or implied.get("mode")), MODES[DEFAULT_MODE])
+    inherited = _inherited(history, stated.get("session")) if history and mode.answers_questions else {}
+    implied |= inherited
+    if attached:
+        implied["uploads"] = tuple(dict.fromkeys((*inherited.get("uploads", ()), *attached)))
+        if mode.answers_questions:  # A file is private, unless the caller names a source with it.
+            implied |= {"sources": (), "docs": inherited.get("docs", ())}
+    if mode.reads == "encyclopedia":
+        implied |= {"sources": (), "docs": archives_in(implied.get("docs", ()))}
+    if not mode.has_roles:
+        implied.pop("roles", None)
+    options = implied | dict(stated)
+    for path in options.get("docs", ()):
+        check_path(path)
+    return _checked(RunRequest.of(**options | {"question": question, "docs": _existing(options.get("docs", ()))}))
+
+
+def with_worker_defaults(queued: RunRequest, defaults: Mapping[str, Any]) -> RunRequest:
+    """A worker's own options fill in what a queued request left open."""
+    stated = stated_options(queued.model_dump(exclude_unset=True))
+    if queued.mode_spec.reads != "anything":
+        stated = dict.fromkeys(PLACES, ()) | stated
+    hosts = tuple(dict.fromkeys((*queued.allow_hosts, *defaults.get("allow_hosts", ()))))
+    return RunRequest.of(**{**defaults, **stated, "allow_hosts": hosts})
+
+
+def with_default_limits(request: RunRequest, max_iterations: int) -> RunRequest:
+    mode = request.mode_spec
+    agents = request.branches + mode.extra_agents + len(request.roles)
+    defaults = {
+        "max_steps": agents * request.branch_steps if mode.has_plan else max_iterations,
+        "max_seconds": mode.max_seconds,
+        "max_tokens": mode.max_tokens,
+    }
+    return request.model_copy(update={name: getattr(request, name) or value for name, value in defaults.items()})
 
 
 def archives_in(docs: Sequence[str]) -> tuple[str, ...]:
     return tuple(path for path in docs if path.lower().endswith(".zim"))
+
+
+def _inherited(history: History, session: object) -> dict[str, Any]:
+    """Above all, a conversation about private documents does not go online because an option was left out."""
+    turns = history.recent(TURNS_KEPT, session=session.strip()) if isinstance(session, str) and session.strip() else []
+    if not turns:
+        return {}
+    last = history.request(turns[0].run)
+    inherited = {name: getattr(last, name) for name in INHERITED}
+    if last.max_cost:
+        inherited["max_cost"] = last.max_cost / (last.renewals + 1)
+    return inherited | {"earlier": tuple(turn.run for turn in reversed(turns) if turn.status not in LIVE)}
+
+
+def _checked(request: RunRequest) -> RunRequest:
+    mode = request.mode_spec
+    if request.since and request.until and request.since > request.until:
+        raise ConfigError("--since is later than --until.")
+    has_encyclopedia = "wikipedia" in request.sources or archives_in(request.docs)
+    if mode.reads == "encyclopedia" and (request.sources or request.has_documents) and not has_encyclopedia:
+        raise ConfigError(f"{request.mode.title()} mode reads only Wikipedia, or a ZIM archive given as --docs.")
+    if request.roles and not mode.has_roles:
+        raise ConfigError("Roles belong to a team. Add --mode team.")
+    if request.review_plan and not mode.has_plan:
+        raise ConfigError("Only deep and team runs have a plan to review. Add --mode deep or --mode team.")
+    return request
 
 
 def _existing(docs: Sequence[str | os.PathLike[str]]) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""What runs share while they go on together: connections, processes, paces and caches. Never evidence."""
+"""What runs share while they go on together: connections, processes, rate limits and caches. Never evidence."""
 
 import asyncio
 import contextlib
@@ -7,23 +7,25 @@ from functools import cached_property
 
 from quoth.background import cancel_all, in_thread
 from quoth.models.embedded.model import EmbeddedModel
-from quoth.models.fallback import Fallbacks
+from quoth.models.fallback import FallbackModel
 from quoth.models.interface import Model
 from quoth.models.providers import Endpoint, Local, locate
 from quoth.models.remote import RemoteModel
 from quoth.readers.pool import ReaderPool
 from quoth.researcher.attachments import Attachments
-from quoth.runs.database import patiently
-from quoth.runs.journal import Journal, Message
+from quoth.runs.database import retry_on_outage
+from quoth.runs.history import History
+from quoth.runs.journal import Journal, UserMessage
 from quoth.runs.polling import Poller
 from quoth.runs.request import RunRequest
 from quoth.runs.uploads import Uploads
 from quoth.settings import Settings
 from quoth.sources.library.library import Library
-from quoth.sources.pages import Pages
-from quoth.sources.registry import Chain, Registry
+from quoth.sources.page_loader import PageLoader
+from quoth.sources.registry import BackendRegistry, FallbackChain
+from quoth.sources.retriever import Sources
 from quoth.tools.mcp import McpServers
-from quoth.web.door import Door
+from quoth.web.client import HttpClient
 
 LISTEN_SECONDS = 0.2
 
@@ -36,8 +38,8 @@ class Services:
         self._readers = ReaderPool()
         self._closing.callback(self._readers.close)
         self._models: dict[Endpoint | Local, Model] = {}
-        self._pages: dict[tuple[str, ...], Pages] = {}
-        self._registry = Registry(settings, self.pages(()).door)
+        self._loaders: dict[tuple[str, ...], PageLoader] = {}
+        self._registry = BackendRegistry(settings, self.page_loader(()).http)
         self._closing.push_async_callback(self._registry.aclose)
         self.mcp = McpServers(settings)
         self._closing.push_async_callback(self.mcp.aclose)
@@ -50,16 +52,16 @@ class Services:
 
     @cached_property
     def attachments(self) -> Attachments:
-        attachments = Attachments(Uploads(self.journal), self.settings.cache_dir / "attached")
+        attachments = Attachments(Uploads(self.journal), self.settings.cache_dir)
         self._closing.callback(attachments.drop)
         return attachments
 
     @cached_property
-    def inbox(self) -> Poller[str, list[Message]]:
+    def inbox(self) -> Poller[str, list[UserMessage]]:
         """All that the user has sent to a run."""
         journal = self.journal
-        inbox = Poller[str, list[Message]](
-            lambda runs: patiently(lambda: journal.later(journal.messages, runs)), LISTEN_SECONDS
+        inbox = Poller[str, list[UserMessage]](
+            lambda runs: retry_on_outage(lambda: journal.in_db_thread(journal.messages, runs)), LISTEN_SECONDS
         )
         self._closing.callback(inbox.close)
         return inbox
@@ -67,43 +69,49 @@ class Services:
     def models(self, request: RunRequest) -> tuple[Model, Model]:
         """The run's model and its judge. Only models that the user listed stand in for the first."""
         names = request.model or self.settings.model_name, *self.settings.fallback_models
-        model = Fallbacks(list(dict.fromkeys(map(self.model, names))))
+        model = FallbackModel(list(dict.fromkeys(map(self.model, names))))
         return model, self.model(name) if (name := self.settings.judge_model_name) else model
 
-    def warm_up(self, usual: RunRequest, *, runs_here: bool = True) -> None:
+    def warm_up(self, default_request: RunRequest, *, runs_here: bool = True) -> None:
         """For a process that will run many: a wrong setting shows now, and the first run waits for no import."""
-        self.chains(usual)
+        self.backends(default_request)
         if runs_here:
             self._readers.warm()
             self.attachments.drop()
-            if isinstance(model := self.model(usual.model or self.settings.model_name), RemoteModel):
+            if isinstance(model := self.model(default_request.model or self.settings.model_name), RemoteModel):
                 # If this fails, the first run tries again and says why.
                 self._closing.push_async_callback(cancel_all, [asyncio.create_task(model.connect())])
 
-    def pages(self, allow_hosts: tuple[str, ...]) -> Pages:
-        if allow_hosts not in self._pages:
-            door = Door(self.settings, allow_hosts)
-            self._pages[allow_hosts] = pages = Pages(door, self._readers)
-            self._closing.push_async_callback(door.aclose)
-            self._closing.push_async_callback(pages.aclose)
-        return self._pages[allow_hosts]
+    def page_loader(self, allow_hosts: tuple[str, ...]) -> PageLoader:
+        if allow_hosts not in self._loaders:
+            http = HttpClient(self.settings, allow_hosts)
+            self._loaders[allow_hosts] = loader = PageLoader(http, self._readers)
+            self._closing.push_async_callback(http.aclose)
+            self._closing.push_async_callback(loader.aclose)
+        return self._loaders[allow_hosts]
 
-    def chains(self, request: RunRequest) -> list[Chain]:
+    def backends(self, request: RunRequest) -> list[FallbackChain]:
         return self._registry.chains(request.sources_used)
 
     @contextlib.asynccontextmanager
-    async def sources(self, request: RunRequest) -> AsyncIterator[tuple[Pages, list[Chain], Library | None]]:
-        chains = self.chains(request)
+    async def sources(self, request: RunRequest) -> AsyncIterator[Sources]:
+        backends = self.backends(request)
         # The user's own wiki is an endpoint that they configured, and its articles are on the same host.
-        own_wiki = self.settings.wikipedia_api_url if any(chain[0][0] == "wikipedia" for chain in chains) else None
-        pages = self.pages((*request.allow_hosts, *filter(None, [own_wiki])))
+        own_wiki = self.settings.wikipedia_api_url if any(chain[0][0] == "wikipedia" for chain in backends) else None
+        loader = self.page_loader((*request.allow_hosts, *filter(None, [own_wiki])))
         if request.online:
             self._readers.warm()
         async with contextlib.AsyncExitStack() as closing:
-            yield pages, chains, await self._library(request, closing)
+            library = await self._library(request, closing)
+            archives: list[FallbackChain] = [[("archive", each)] for each in (library.archives if library else ())]
+            yield Sources(loader, [*archives, *backends], library)
+
+    async def run_id(self, name: str) -> str:
+        """Of the run that the user means by `last`, an id or the start of one."""
+        return (await self.journal.in_db_thread(History(self.journal).find, name)).run
 
     async def _library(self, request: RunRequest, closing: contextlib.AsyncExitStack) -> Library | None:
-        docs = () if request.mode == "verify" else request.docs
+        docs = request.docs if request.mode_spec.answers_questions else ()
         if not (docs or request.uploads):
             return None
         cache, attached = self.settings.cache_dir, None

@@ -4,80 +4,62 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from quoth.agents.session import TURNS_KEPT, TURNS_WITH_EVIDENCE, Earlier
-from quoth.errors import NotFound
-from quoth.runs import workspace
-from quoth.runs.budget import LIMITS, with_default_limits, with_limits_renewed
+from quoth.researcher.options import with_default_limits
+from quoth.runs.budget import LIMIT_MET, LIMITS, with_limits_renewed
+from quoth.runs.entries import Entries
 from quoth.runs.history import History
-from quoth.runs.journal import Journal, Stored
-from quoth.runs.locks import Hold
+from quoth.runs.journal import Journal, StoredRun
+from quoth.runs.lock_backends import RunLock
 from quoth.runs.request import RunRequest
-from quoth.runs.result import LIVE, Result
+from quoth.runs.result import Result
 from quoth.settings import Settings
+from quoth.sources.searching import SEARCH
 
 
 @dataclass(frozen=True)
-class Start:
+class PreparedRun:
     """Nothing is written until `begin`, so a request that turns out to be wrong changes nothing."""
 
     request: RunRequest
-    begin: Callable[[], tuple[Hold, Stored]]
-    so_far: Result | None = None
+    begin: Callable[[], tuple[RunLock, StoredRun]]
+    previous: Result | None = None
     """For a resume, what the run had come to."""
-    unattended: bool = False
-    """Whether the run goes back to its queue, instead of stopping, when its reader leaves."""
+    is_queued: bool = False
+    """Whether the run goes back to its queue, instead of stopping, when nobody reads its events any more."""
 
 
-def new_run(journal: Journal, asked: RunRequest, settings: Settings) -> Start:
-    request = with_default_limits(in_session(journal, asked), settings.max_iterations)
+def prepare_new(journal: Journal, request: RunRequest, settings: Settings) -> PreparedRun:
+    request = with_default_limits(request, settings.max_iterations)
 
-    def begin() -> tuple[Hold, Stored]:
-        return (hold := journal.create(request)), Stored(hold.run, request)
+    def begin() -> tuple[RunLock, StoredRun]:
+        return (lock := journal.create(request)), StoredRun(lock.run, request)
 
-    return Start(request, begin)
-
-
-def in_session(journal: Journal, request: RunRequest) -> RunRequest:
-    history = History(journal)
-    runs = history.recent(TURNS_KEPT, session=request.session) if request.session else []
-    if earlier := tuple(each.run for each in reversed(runs) if each.status not in LIVE):
-        request = request.model_copy(update={"earlier": earlier})
-        if not (request.has_documents or request.sources) and request.mode != "wiki":
-            # Above all, a conversation about private documents does not go online because an option was left out.
-            last = history.request(earlier[-1])
-            request = request.model_copy(update={"docs": last.docs, "uploads": last.uploads, "sources": last.sources})
-    return request
+    return PreparedRun(request, begin)
 
 
-def resumption(
-    journal: Journal, hold: Hold, changes: Mapping[str, Any], settings: Settings, queued: bool = False
-) -> Start:
-    stored, result = journal.load(hold.run), History(journal).result(hold.run)
+def prepare_resume(
+    journal: Journal, lock: RunLock, changes: Mapping[str, Any], settings: Settings, queued: bool = False
+) -> PreparedRun:
+    stored, previous = journal.load(lock.run), History(journal).result(lock.run)
     given = {name: value for name, value in changes.items() if value is not None}
-    setbacks = {gap.setback for gap in result.gaps}
+    setbacks = {gap.setback for gap in previous.gaps}
     request = with_limits_renewed(stored.request) if "limit" in setbacks else stored.request
     request = RunRequest.of(**request.model_dump(exclude_unset=True) | given)
     if not queued:  # Else what is still open is for the process that takes it.
         request = with_default_limits(request, settings.max_iterations)
 
-    def is_void(key: str, body: str) -> bool:
-        if "search" in setbacks:  # All that was said without the search is said again with it.
-            return not key.startswith(("page/", "search/", workspace.PREFIX)) or '"setback":"search"' in body
-        return key.endswith("/limit") and bool("limit" in setbacks or given.keys() & set(LIMITS))
+    discarded: set[str] = set()
+    if "search" in setbacks:  # All that was said without the search is said again with it.
+        discarded |= stored.entries.reasoning | _failed_searches(stored.entries)
+    if "limit" in setbacks or given.keys() & set(LIMITS):
+        discarded |= stored.entries.all(LIMIT_MET).keys()
 
-    def begin() -> tuple[Hold, Stored]:
-        journal.reopen(hold, request, [key for key, body in stored.entries.items() if is_void(key, body)], queued)
-        return hold, journal.load(hold.run)
+    def begin() -> tuple[RunLock, StoredRun]:
+        journal.reopen(lock, request, discarded, queued)
+        return lock, journal.load(lock.run)
 
-    return Start(request, begin, result)
+    return PreparedRun(request, begin, previous)
 
 
-def earlier_runs(journal: Journal, request: RunRequest) -> Earlier:
-    """One that was forgotten since is left out."""
-    history, results = History(journal), []
-    for run in request.earlier:
-        try:
-            results.append(history.result(run))
-        except NotFound:
-            continue
-    return Earlier(results, [journal.load(each.run) for each in results[-TURNS_WITH_EVIDENCE:]])
+def _failed_searches(entries: Entries) -> set[str]:
+    return {row for row, search in entries.all(SEARCH).items() if any(gap.setback for gap in search.gaps)}

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Iterator
 from typing import Literal
 
 from quoth.errors import BudgetSpent
+from quoth.runs.entries import EntryType
 from quoth.runs.request import RunRequest
 from quoth.runs.result import Usage
 
@@ -17,19 +18,9 @@ SHARES: dict[Phase, float] = {"research": 0.6, "writing": 0.88, "checking": 1}
 # Writing and checking take about the same time however long the research was allowed to be.
 MOST_SECONDS_KEPT = 450
 LIMITS = ("max_steps", "max_seconds", "max_tokens", "max_cost")
-DEFAULT_SECONDS = {"standard": 1800, "wiki": 1800, "deep": 3600, "team": 3600, "verify": 3600}
-DEFAULT_TOKENS = {"standard": 1_000_000, "wiki": 500_000, "deep": 2_000_000, "team": 3_000_000, "verify": 3_000_000}
 
-
-def with_default_limits(request: RunRequest, max_iterations: int) -> RunRequest:
-    # The first round of researchers, one of follow-ups, and the other roles.
-    agents = {"deep": request.branches + 2, "team": request.branches + 4 + len(request.roles)}.get(request.mode)
-    defaults = {
-        "max_steps": agents * request.branch_steps if agents else max_iterations,
-        "max_seconds": DEFAULT_SECONDS[request.mode],
-        "max_tokens": DEFAULT_TOKENS[request.mode],
-    }
-    return request.model_copy(update={name: getattr(request, name) or value for name, value in defaults.items()})
+LIMIT_MET = EntryType("limit", str)
+"""The limit that kept an agent from taking a step."""
 
 
 def with_limits_renewed(request: RunRequest) -> RunRequest:
@@ -46,7 +37,7 @@ class Budget:
         self._seconds = spent.seconds
         self._counted_to = time.monotonic()
         self._pauses = 0
-        self._under_way: list[Usage] = []
+        self._in_flight: list[Usage] = []
 
     @property
     def usage(self) -> Usage:
@@ -60,19 +51,19 @@ class Budget:
     async def allow(self, estimate: Usage, phase: Phase) -> AsyncIterator[None]:
         """Room for one call, or `BudgetSpent`. It counts against other agents' calls while it is under way."""
         limits, share = self._limits, SHARES[phase]
-        then = sum(self._under_way, self._spent + estimate)
+        then = sum(self._in_flight, self._spent + estimate)
         if estimate.steps and limits.max_steps and then.steps > limits.max_steps:
             raise BudgetSpent(f"the limit of {limits.max_steps} steps")
         if limits.max_tokens and then.tokens > limits.max_tokens * share:
             raise BudgetSpent(f"the limit of {limits.max_tokens:,} tokens", by_size=True)
         if limits.max_cost and then.cost and then.cost > limits.max_cost * share:
             raise BudgetSpent(f"the limit of ${limits.max_cost:g}", by_size=True)
-        self._under_way.append(estimate)
+        self._in_flight.append(estimate)
         try:
             async with self.in_time(phase):
                 yield
         finally:
-            self._under_way.remove(estimate)
+            self._in_flight.remove(estimate)
 
     @contextlib.asynccontextmanager
     async def in_time(self, phase: Phase) -> AsyncIterator[None]:

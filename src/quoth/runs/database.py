@@ -29,7 +29,7 @@ class Database:
         self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT") if self.is_shared else self.engine
         self._thread = ThreadPoolExecutor(1, "quoth-journal")
 
-    def later(self, method: Callable[..., T], *args: object) -> asyncio.Future[T]:
+    def in_db_thread(self, method: Callable[..., T], *args: object) -> asyncio.Future[T]:
         return asyncio.wrap_future(self._thread.submit(method, *args))
 
     def close(self) -> None:
@@ -72,7 +72,7 @@ class Database:
             raise (DatabaseDown if may_pass else StorageError)(f"{what} Check the URL and its server.") from None
 
 
-async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
+async def retry_on_outage(attempt: Callable[[], Awaitable[T]]) -> T:
     """Try again while the database server is away, as in a restart."""
     deadline = time.monotonic() + OUTAGE_SECONDS
     while True:

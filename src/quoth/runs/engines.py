@@ -45,7 +45,7 @@ def database_url(settings: Settings) -> sa.URL:
     return url
 
 
-def set_up_alone(connection: sa.Connection) -> None:
+def lock_schema(connection: sa.Connection) -> None:
     """Until this transaction ends, no other process makes or changes tables in this Postgres database."""
     connection.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.literal(_SET_UP_LOCK, sa.BigInteger))))
 
@@ -82,7 +82,7 @@ def _open_postgres(url: sa.URL, lease_seconds: float) -> sa.Engine:
         )
     sa.event.listen(engine, "connect", configure)
     with engine.begin() as connection:
-        set_up_alone(connection)
+        lock_schema(connection)
         _make_current(connection)
     return engine
 

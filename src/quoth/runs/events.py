@@ -1,4 +1,4 @@
-"""Everything that a run tells the world. Front ends render these and know nothing else of it."""
+"""Everything that a run reports. Front ends render these and know nothing else of it."""
 
 from typing import Annotated, Any, Literal
 
@@ -6,7 +6,7 @@ from pydantic import Field
 
 from quoth.runs.result import Claim, Gap, Record, Result
 
-NARRATOR = "quoth"
+SYSTEM_AGENT = "quoth"
 """The agent of the events that are about the run as a whole."""
 
 
@@ -81,7 +81,7 @@ class Progress(BaseEvent):
     task: str
     done: int
     total: int
-    unit: Literal["bytes", "files", "passages"]
+    unit: Literal["bytes", "files", "passages", "questions"]
 
 
 class Planned(BaseEvent):

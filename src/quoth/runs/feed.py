@@ -1,14 +1,11 @@
-"""Following a run's events through the journal, whichever process is advancing it."""
+"""Following a run's events through the journal, whichever process executes it."""
 
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass
 
-import sqlalchemy as sa
-
 from quoth.background import in_thread
-from quoth.runs import schema
-from quoth.runs.database import patiently
-from quoth.runs.history import History
+from quoth.runs.database import retry_on_outage
+from quoth.runs.history import History, event_rows
 from quoth.runs.journal import Journal
 from quoth.runs.polling import Poller
 from quoth.runs.result import LIVE
@@ -18,39 +15,32 @@ POLL_SECONDS = 0.04
 Cursor = tuple[str, int]
 """A run, and the last of its events that the reader has."""
 
-_events = schema.events.c
-_AFTER = (
-    sa.select(_events.seq, _events.body)
-    .where(_events.run == sa.bindparam("run"), _events.seq > sa.bindparam("after"))
-    .order_by(_events.seq)
-)
-
 
 @dataclass(frozen=True)
-class News:
+class NewEvents:
     events: list[tuple[int, str]]
     """Each one's `seq` and JSON."""
     ended: bool
 
 
-class Feed:
+class EventFeed:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._poller = Poller[Cursor, News](
-            lambda cursors: patiently(lambda: in_thread(self.news, cursors)), POLL_SECONDS
+        self._poller = Poller[Cursor, NewEvents](
+            lambda cursors: retry_on_outage(lambda: in_thread(self._read, cursors)), POLL_SECONDS
         )
 
     async def follow(self, run: str, after: int = 0) -> AsyncGenerator[list[tuple[int, str]]]:
         """Events in batches, with no gap and no repeat, until the run has ended."""
         while True:
-            news = await self._poller.next((run, after))
-            if news.events:
-                after = news.events[-1][0]
-                yield news.events
-            if news.ended:
+            new = await self._poller.next((run, after))
+            if new.events:
+                after = new.events[-1][0]
+                yield new.events
+            if new.ended:
                 return
 
-    def news(self, cursors: set[Cursor]) -> dict[Cursor, News]:
+    def _read(self, cursors: set[Cursor]) -> dict[Cursor, NewEvents]:
         # The state is read first: a run that had ended by then has no events but those read after.
         states = History(self._journal).states({run for run, _ in cursors})
         found = {}
@@ -58,8 +48,8 @@ class Feed:
             for run, after in cursors:
                 status, last_seq = states.get(run, ("forgotten", 0))
                 ended = status not in LIVE
-                rows = connection.execute(_AFTER, {"run": run, "after": after}) if ended or last_seq > after else ()
-                found[run, after] = News([(seq, body) for seq, body in rows], ended)
+                rows = event_rows(connection, run, after) if ended or last_seq > after else []
+                found[run, after] = NewEvents(rows, ended)
         return found
 
     def close(self) -> None:

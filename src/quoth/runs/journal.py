@@ -4,18 +4,22 @@ import secrets
 import time
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import sqlalchemy as sa
 
 from quoth.errors import Overloaded
+from quoth.evidence.passage import Passage
+from quoth.private import private_folder
 from quoth.runs import schema
 from quoth.runs.database import Database
+from quoth.runs.entries import Entries, EntryType, json_adapter
 from quoth.runs.events import Event, Finished
-from quoth.runs.holds import Holds, update_held
-from quoth.runs.locks import Hold
-from quoth.runs.request import RunRequest
+from quoth.runs.lock_backends import RunLock
+from quoth.runs.locks import RunLocks, update_held
+from quoth.runs.request import RunRequest, Upload
 from quoth.runs.result import Record, Usage
+from quoth.runs.uploads import delete_unused
 from quoth.settings import Settings
 
 ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
@@ -25,7 +29,7 @@ MAX_MESSAGES = 200
 _runs = schema.runs.c
 
 
-class Message(Record):
+class UserMessage(Record):
     """From the user to a live run, through the journal, so that it can come from any process."""
 
     kind: Literal["stop", "steer", "approve"]
@@ -45,45 +49,51 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredRun:
     """All that is needed to go on with a run."""
 
     id: str
     request: RunRequest
     spent: Usage = field(default_factory=Usage)
     last_seq: int = 0
-    entries: dict[str, str] = field(default_factory=dict)
+    entries: Entries = field(default_factory=Entries)
     passages: dict[int, str] = field(default_factory=dict)
-    messages: list[Message] = field(default_factory=list)
+    messages: list[UserMessage] = field(default_factory=list)
     crashes: int = 0
     """How many processes have died while they held it."""
 
+    def parse_passages(self) -> dict[int, Passage]:
+        return {number: json_adapter(Passage).validate_json(body) for number, body in sorted(self.passages.items())}
+
 
 class Journal(Database):
-    """Its methods block. From the event loop, go through `later`."""
+    """Its methods block. From the event loop, go through `in_db_thread`."""
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self.holds = Holds(self, settings.quoth_lease_seconds)
+        self.locks = RunLocks(self, settings.quoth_lease_seconds)
+        if (files := self.folder / "files").exists():  # Release 0.1.0 left it open to all.
+            with self.explained():
+                private_folder(files)
 
-    def create(self, request: RunRequest) -> Hold:
+    def create(self, request: RunRequest) -> RunLock:
         """A new run, held by this process."""
-        with self.holds.taking(_new_id()) as (hold, held), self.transaction() as connection:
-            _insert_run(connection, hold.run, request, request=request.model_dump_json(), status="running", **held)
-        return hold
+        with self.locks.taking(_new_id()) as (lock, held), self.transaction() as connection:
+            _insert_run(connection, lock.run, request, request=request.model_dump_json(), status="running", **held)
+        return lock
 
-    def enqueue(self, request: RunRequest, messages: Sequence[Message] = (), *, bulk: bool = False) -> str:
+    def enqueue(self, request: RunRequest, messages: Sequence[UserMessage] = (), *, bulk: bool = False) -> str:
         """A new run for any process to take. What the request leaves unsaid is left to that process."""
         with self.transaction() as connection:
-            said = request.model_dump_json(exclude_unset=True)
+            stated = request.model_dump_json(exclude_unset=True)
             _insert_run(
-                connection, run := _new_id(), request, request=said, status="queued", unattended=True, bulk=bulk
+                connection, run := _new_id(), request, request=stated, status="queued", unattended=True, bulk=bulk
             )
             for message in messages:
                 _send(connection, run, message)
         return run
 
-    def load(self, run: str) -> Stored:
+    def load(self, run: str) -> StoredRun:
         with self.reading() as connection:
             row = connection.execute(sa.select(*_runs["request", "spent", "crashes"]).where(_runs.id == run)).one()
             last_seq = connection.scalar(sa.select(sa.func.max(schema.events.c.seq)).where(schema.events.c.run == run))
@@ -92,45 +102,58 @@ class Journal(Database):
                 for table in (schema.entries, schema.passages)
             )
         request, spent = RunRequest.model_validate_json(row.request), Usage.model_validate_json(row.spent)
-        return Stored(run, request, spent, last_seq or 0, entries, passages, self.messages([run])[run], row.crashes)
+        messages = self.messages([run])[run]
+        return StoredRun(run, request, spent, last_seq or 0, Entries(entries), passages, messages, row.crashes)
 
-    def reopen(self, hold: Hold, request: RunRequest, void: Sequence[str], queued: bool) -> None:
-        """Make a run live again, without the `void` entries. Its result stays until it has a new one."""
+    def entries(self, run: str, kind: EntryType[Any]) -> Entries:
+        table = schema.entries.c
+        query = sa.select(table.key, table.body).where(table.run == run, table.key.startswith(kind.row_key("")))
+        with self.reading() as connection:
+            return Entries(dict(connection.execute(query).all()))
+
+    def reopen(self, lock: RunLock, request: RunRequest, discarded: Collection[str], queued: bool) -> None:
+        """Make a run live again, without the `discarded` entries. Its result stays until it has a new one."""
         entries, messages = schema.entries, schema.messages
         with self.transaction() as connection:
             state = {"status": "queued" if queued else "running", "unattended": queued, "crashes": 0}
-            update_held(connection, hold, request=request.model_dump_json(exclude_unset=queued), **state)
-            connection.execute(messages.delete().where(messages.c.run == hold.run, messages.c.kind == "stop"))
-            connection.execute(entries.delete().where(entries.c.run == hold.run, entries.c.key.in_(void)))
+            update_held(connection, lock, request=request.model_dump_json(exclude_unset=queued), **state)
+            connection.execute(messages.delete().where(messages.c.run == lock.run, messages.c.kind == "stop"))
+            connection.execute(entries.delete().where(entries.c.run == lock.run, entries.c.key.in_(discarded)))
 
-    def take_up(self, hold: Hold, request: RunRequest) -> None:
+    def begin_queued(self, lock: RunLock, request: RunRequest) -> None:
         """Begin a queued run, or go on with one whose process is gone."""
         with self.transaction() as connection:
-            update_held(connection, hold, status="running", mode=request.mode, request=request.model_dump_json())
+            update_held(connection, lock, status="running", mode=request.mode, request=request.model_dump_json())
 
-    def append(self, hold: Hold, batch: Batch, spent: Usage) -> None:
-        """A batch that finishes the run lets go of it too, so whoever sees the end can resume or delete it."""
+    def append(self, lock: RunLock, batch: Batch, spent: Usage) -> None:
+        """A batch that finishes the run unlocks it too, so whoever sees the end can resume or delete it."""
         changes: dict[str, str | None] = {"spent": spent.model_dump_json()}
         if batch.events and isinstance(last := batch.events[-1], Finished):
             changes |= {"status": last.result.status, "result": last.result.model_dump_json(), "held_until": None}
         events = [(event.seq, event.model_dump_json()) for event in batch.events]
         with self.transaction() as connection:
-            update_held(connection, hold, **changes)
-            if not (batch.tried and _holds_batch(connection, hold.run, batch)):
+            update_held(connection, lock, **changes)
+            if not (batch.tried and _has_batch(connection, lock.run, batch)):
                 batch.tried = True
-                _insert(connection, schema.events, hold.run, events)
-                _insert(connection, schema.entries, hold.run, batch.entries.items())
-                _insert(connection, schema.passages, hold.run, batch.passages.items())
+                _insert(connection, schema.events, lock.run, events)
+                _insert(connection, schema.entries, lock.run, batch.entries.items())
+                _insert(connection, schema.passages, lock.run, batch.passages.items())
                 _charge(connection, batch.charges)
         if "status" in changes:
-            self.holds.unlock(hold)
+            self.locks.unlock(lock)
+
+    def delete(self, lock: RunLock, uploads: Sequence[Upload]) -> None:
+        """The run with all its rows, and those of its uploads that no other run has. Its charges stay."""
+        with self.erasing() as connection:
+            connection.execute(schema.runs.delete().where(_runs.id == lock.run))
+            delete_unused(connection, uploads)
 
     def charge(self, charges: Sequence[tuple[str, Usage]]) -> None:
         """For what was spent outside any run."""
         with self.transaction() as connection:
             _charge(connection, charges)
 
-    def send(self, run: str, message: Message) -> None:
+    def send(self, run: str, message: UserMessage) -> None:
         with self.transaction() as connection:
             # The lock on the run's row puts its messages in the order of their ids.
             connection.execute(sa.select(_runs.id).where(_runs.id == run).with_for_update())
@@ -139,17 +162,17 @@ class Journal(Database):
                 raise Overloaded(f"Run {run} has had {MAX_MESSAGES} messages. Stop it, and ask again.")
             _send(connection, run, message)
 
-    def messages(self, runs: Collection[str]) -> dict[str, list[Message]]:
+    def messages(self, runs: Collection[str]) -> dict[str, list[UserMessage]]:
         table = schema.messages.c
-        found: dict[str, list[Message]] = {run: [] for run in runs}
+        found: dict[str, list[UserMessage]] = {run: [] for run in runs}
         with self.reading() as connection:
             query = sa.select(table.run, table.body).where(table.run.in_(found)).order_by(table.id)
             for run, body in connection.execute(query):
-                found[run].append(Message.model_validate_json(body))
+                found[run].append(UserMessage.model_validate_json(body))
         return found
 
     def close(self) -> None:
-        self._thread.submit(self.holds.close)  # After the writes that are still waiting.
+        self._thread.submit(self.locks.close)  # After the writes that are still waiting.
         super().close()
 
 
@@ -157,17 +180,17 @@ def _new_id() -> str:
     return "".join(secrets.choice(ID_LETTERS) for _ in range(ID_LENGTH))
 
 
-def _insert_run(connection: sa.Connection, run: str, asked: RunRequest, **state: object) -> None:
+def _insert_run(connection: sa.Connection, run: str, options: RunRequest, **state: object) -> None:
     row = {
-        "id": run, "created_at": time.time(), "question": asked.question.replace("\0", ""), "mode": asked.mode,
-        "session": asked.session, "spent": Usage().model_dump_json(),
+        "id": run, "created_at": time.time(), "question": options.question.replace("\0", ""), "mode": options.mode,
+        "session": options.session, "spent": Usage().model_dump_json(),
     }  # fmt: skip
     connection.execute(schema.runs.insert().values(**row, **state))
-    if asked.uploads:
-        connection.execute(schema.attachments.insert(), [{"run": run, "upload": each.id} for each in asked.uploads])
+    if options.uploads:
+        connection.execute(schema.attachments.insert(), [{"run": run, "upload": each.id} for each in options.uploads])
 
 
-def _holds_batch(connection: sa.Connection, run: str, batch: Batch) -> bool:
+def _has_batch(connection: sa.Connection, run: str, batch: Batch) -> bool:
     """Whether an earlier try was committed, though its connection was lost before it could say so."""
     events, entries, passages = schema.events.c, schema.entries.c, schema.passages.c
     signs = (
@@ -178,7 +201,7 @@ def _holds_batch(connection: sa.Connection, run: str, batch: Batch) -> bool:
     return bool(connection.scalar(sa.select(sa.or_(*signs))))
 
 
-def _send(connection: sa.Connection, run: str, message: Message) -> None:
+def _send(connection: sa.Connection, run: str, message: UserMessage) -> None:
     connection.execute(schema.messages.insert(), {"run": run, "kind": message.kind, "body": message.model_dump_json()})
 
 

@@ -1,118 +1,103 @@
-"""Keeping a run to one process: by a file lock on one machine, by a lease in the database on many."""
+"""Which runs this process has locked. Only one process at a time executes a run."""
 
 import contextlib
-import threading
-from dataclasses import dataclass
+import secrets
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import sqlalchemy as sa
-from filelock import FileLock, Timeout
 
+from quoth.errors import RunLost, StillRunning, StorageError
 from quoth.runs import schema
-
-# A process that only looks whether a run is live holds its lock for a moment.
-LOCK_SECONDS = 0.3
-RENEWALS_PER_LEASE = 5
+from quoth.runs.database import Database
+from quoth.runs.lock_backends import FileLocks, Leases, LockBackend, RunLock
+from quoth.runs.result import LIVE
 
 _runs = schema.runs.c
+_UPDATE_HELD = schema.runs.update().where(_runs.id == sa.bindparam("held"), _runs.holder == sa.bindparam("token"))
 
 
-@dataclass(frozen=True)
-class Hold:
-    """The right to write to a run. Every write names the token, so one whose holder has changed is refused."""
+class RunLocks:
+    """Its methods block."""
 
-    run: str
-    token: str
+    def __init__(self, database: Database, lease_seconds: float) -> None:
+        self._backend: LockBackend = (
+            Leases(database.engine, lease_seconds)
+            if database.is_shared
+            else FileLocks(Path(f"{database.engine.url.database}-locks"))
+        )
+        self.leased = self._backend.leased.label("leased")
+        """A column that `is_locked` needs."""
+        self._database = database
+        self._held: dict[str, RunLock] = {}
 
+    def is_locked(self, row: sa.Row[*tuple[Any, ...]]) -> bool:
+        """By any process. `row` has the run's `id` and `leased`."""
+        return bool(row.leased) or self._backend.is_locked(row.id)
 
-class Locks(Protocol):
-    leased: sa.ColumnElement[bool]
-    """Whether the database itself can tell that a run's holder is alive."""
-    lease_end: sa.ColumnElement[Any]
+    def acquire(self, run: str, *conditions: sa.ColumnElement[bool]) -> RunLock:
+        crashes = _runs.crashes + sa.case((_runs.holder.is_not(None), 1), else_=0)
+        with self.taking(run) as (lock, held), self._database.transaction() as connection:
+            update = schema.runs.update().values(crashes=crashes, **held)
+            if not connection.execute(update.where(_runs.id == run, ~self._backend.leased, *conditions)).rowcount:
+                raise _still_running(run)
+        return lock
 
-    def acquire(self, hold: Hold) -> bool: ...
+    def acquire_if_live(self, run: str) -> RunLock | None:
+        """For a job, which may be a stale one. It must not get in the way of resuming or deleting a run that ended."""
+        with contextlib.suppress(StillRunning):
+            return self.acquire(run, _runs.status.in_(LIVE))
+        return None
 
-    def release(self, hold: Hold) -> None: ...
+    def release(self, lock: RunLock, crashed: bool = False) -> None:
+        """It may be called twice. If it cannot be recorded, the lock lapses by itself."""
+        if self._held.get(lock.run) == lock:
+            with contextlib.suppress(StorageError), self._database.transaction() as connection:
+                update_held(connection, lock, held_until=None, holder=lock.token if crashed else None)
+            self.unlock(lock)
 
-    def is_locked(self, run: str) -> bool: ...
-
-    def forget(self, run: str) -> None: ...
-
-    def close(self) -> None: ...
-
-
-class FileLocks:
-    """The system lets go of a lock as soon as its process dies."""
-
-    def __init__(self, folder: Path) -> None:
-        self.leased: sa.ColumnElement[bool] = sa.false()
-        self.lease_end: sa.ColumnElement[Any] = sa.null()
-        self._folder = folder
-        self._held: dict[str, FileLock] = {}
-
-    def acquire(self, hold: Hold) -> bool:
+    @contextlib.contextmanager
+    def holding(self, run: str) -> Iterator[RunLock]:
+        lock = self.acquire(run)
         try:
-            (lock := self._lock(hold.run)).acquire(timeout=LOCK_SECONDS)
-        except Timeout:
-            return False
-        self._held[hold.run] = lock
-        return True
+            yield lock
+        finally:
+            self.release(lock)
 
-    def release(self, hold: Hold) -> None:
-        self._held.pop(hold.run).release()
+    @contextlib.contextmanager
+    def taking(self, run: str) -> Iterator[tuple[RunLock, dict[str, object]]]:
+        """A lock, and the columns that the block must write to the run's row. If the block fails, it is given up."""
+        lock = RunLock(run, secrets.token_hex(8))
+        if self._held.setdefault(run, lock) != lock:
+            raise _still_running(run)
+        with contextlib.ExitStack() as undo:
+            undo.callback(self._held.pop, run)
+            with self._database.explained():
+                if not self._backend.acquire(lock):
+                    raise _still_running(run)
+            undo.callback(self._backend.release, lock)
+            yield lock, {"holder": lock.token, "held_until": self._backend.lease_end}
+            undo.pop_all()
 
-    def is_locked(self, run: str) -> bool:
-        if run not in self._held:
-            with contextlib.suppress(Timeout), self._lock(run).acquire(timeout=0):
-                return False
-        return True
-
-    def forget(self, run: str) -> None:
-        (self._folder / run).unlink(missing_ok=True)
-
-    def close(self) -> None:
-        pass
-
-    def _lock(self, run: str) -> FileLock:
-        self._folder.mkdir(parents=True, exist_ok=True)
-        return FileLock(self._folder / run, thread_local=False)
-
-
-class Leases:
-    """A thread renews this process's leases. Only the database's clock is used, since machines disagree."""
-
-    def __init__(self, engine: sa.Engine, seconds: float) -> None:
-        now = sa.extract("epoch", sa.func.now())
-        # Nobody could renew while the database was down, so its start counts as a renewal.
-        grace = sa.extract("epoch", sa.func.pg_postmaster_start_time()) + float(seconds)
-        self.leased = sa.and_(_runs.held_until.is_not(None), sa.func.greatest(_runs.held_until, grace) > now)
-        self.lease_end: sa.ColumnElement[Any] = now + float(seconds)
-        self._engine = engine.execution_options(isolation_level="AUTOCOMMIT")
-        self._held: set[Hold] = set()
-        self._closed = threading.Event()
-        threading.Thread(target=self._keep_renewing, args=(seconds / RENEWALS_PER_LEASE,), daemon=True).start()
-
-    def acquire(self, hold: Hold) -> bool:
-        self._held.add(hold)
-        return True
-
-    def release(self, hold: Hold) -> None:
-        self._held.remove(hold)
-
-    def is_locked(self, run: str) -> bool:
-        return False
+    def unlock(self, lock: RunLock) -> None:
+        """For a run whose row already says that it is free."""
+        self._backend.release(lock)
+        del self._held[lock.run]
 
     def forget(self, run: str) -> None:
-        pass
+        self._backend.forget(run)
 
     def close(self) -> None:
-        self._closed.set()
+        for lock in list(self._held.values()):
+            self.release(lock)
+        self._backend.close()
 
-    def _keep_renewing(self, interval: float) -> None:
-        while not self._closed.wait(interval):
-            if held := [(hold.run, hold.token) for hold in self._held.copy()]:
-                ours = sa.tuple_(_runs.id, _runs.holder).in_(held), _runs.held_until.is_not(None)
-                # If the database stays away, the runs hear of it from their own writes.
-                with contextlib.suppress(sa.exc.SQLAlchemyError), self._engine.connect() as connection:
-                    connection.execute(schema.runs.update().where(*ours).values(held_until=self.lease_end))
+
+def update_held(connection: sa.Connection, lock: RunLock, **changes: object) -> None:
+    if not connection.execute(_UPDATE_HELD, {"held": lock.run, "token": lock.token, **changes}).rowcount:
+        raise RunLost(f"Run {lock.run} was taken over by another process while this one could not be heard from.")
+
+
+def _still_running(run: str) -> StillRunning:
+    return StillRunning(f"Run {run} is still going. Wait for it, or end it with: quoth stop {run}")

@@ -1,4 +1,4 @@
-"""One trip to the database for all who are waiting for news, so that its load does not grow with their number."""
+"""One query for all who are waiting for a change, so that its load does not grow with their number."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Mapping

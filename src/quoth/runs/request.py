@@ -4,15 +4,23 @@ from datetime import date
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import quote
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from quoth.errors import ConfigError
+from quoth.runs.modes import DEFAULT_MODE, MODES, Mode
 
 MAX_QUESTION = 50_000
 UPLOADS_URL = "file://upload/"
 
-Mode = Literal["standard", "deep", "team", "wiki", "verify"]
-Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+def _known_mode(name: str) -> str:
+    if name not in MODES:
+        raise ValueError(f"choose one of {', '.join(MODES)}")
+    return name
+
+
+ModeName = Annotated[str, AfterValidator(_known_mode), Field(json_schema_extra={"enum": list(MODES)})]
+NonEmpty = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 _ADVICE = {
     ("question", "string_too_short"): "The question is empty. Say what you want to know.",
@@ -44,17 +52,17 @@ class Upload(BaseModel):
         return f"{UPLOADS_URL}{self.id}/{quote(self.name)}"
 
 
-class Asking(BaseModel):
+class RunOptions(BaseModel):
     """What the one who asks may choose."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
-    question: Annotated[Words, StringConstraints(max_length=MAX_QUESTION)]
+    question: Annotated[NonEmpty, StringConstraints(max_length=MAX_QUESTION)]
     """For `verify`, the report's address."""
-    mode: Mode = "standard"
+    mode: ModeName = DEFAULT_MODE
     model: str | None = None
     dialect: Literal["tools", "text"] = "tools"
-    session: Annotated[Words, StringConstraints(max_length=100)] | None = None
+    session: Annotated[NonEmpty, StringConstraints(max_length=100)] | None = None
 
     sources: tuple[str, ...] = ()
     docs: tuple[str, ...] = ()
@@ -77,7 +85,7 @@ class Asking(BaseModel):
     roles: tuple[Role, ...] = Field(default=(), max_length=12)
 
 
-class RunRequest(Asking):
+class RunRequest(RunOptions):
     uploads: tuple[Upload, ...] = ()
     earlier: tuple[str, ...] = ()
     """The runs that were in the session when this one began."""
@@ -93,8 +101,12 @@ class RunRequest(Asking):
             return cls(**{name: value for name, value in options.items() if value is not None})
         except ValidationError as error:
             problem = error.errors()[0]
-            name = ".".join(map(str, problem["loc"]))
-            raise ConfigError(_ADVICE.get((name, problem["type"]), f"{name}: {problem['msg']}.")) from None
+            name, why = ".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, ")
+            raise ConfigError(_ADVICE.get((name, problem["type"]), f"{name}: {why}.")) from None
+
+    @property
+    def mode_spec(self) -> Mode:
+        return MODES[self.mode]
 
     @property
     def has_documents(self) -> bool:
@@ -107,6 +119,6 @@ class RunRequest(Asking):
 
     @property
     def sources_used(self) -> tuple[str, ...]:
-        if self.mode == "verify" or not self.online:
+        if not (self.mode_spec.answers_questions and self.online):
             return ()
-        return self.sources or (("wikipedia",) if self.mode == "wiki" else ("web",))
+        return self.sources or self.mode_spec.default_sources

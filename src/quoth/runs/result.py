@@ -115,5 +115,9 @@ class Result(Record):
     """Why the run failed, and what to do about it."""
 
     @property
-    def can_go_on(self) -> bool:
+    def is_live(self) -> bool:
+        return self.status in LIVE
+
+    @property
+    def can_resume(self) -> bool:
         return self.status in (*LIVE, "stopped", "failed") or any(gap.setback for gap in self.gaps)

@@ -1,19 +1,18 @@
-"""One run in progress: its numbered passages, its spending, and the way into its journal."""
+"""One run in progress: its numbered passages, its spending, and its writes to the journal."""
 
 import asyncio
-import functools
-import hashlib
 import json
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import fields
-from typing import Any, TypeVar
+from typing import TypeVar
+from weakref import WeakValueDictionary
 
-from pydantic import TypeAdapter
-
+from quoth.digests import digest
 from quoth.evidence.passage import Passage
 from quoth.runs.budget import Budget
+from quoth.runs.entries import EntryType
 from quoth.runs.events import Event, Finished, Text
-from quoth.runs.journal import Batch, Stored
+from quoth.runs.journal import Batch, StoredRun
 from quoth.runs.result import Usage
 
 T = TypeVar("T")
@@ -21,20 +20,7 @@ T = TypeVar("T")
 BATCH_SECONDS = 0.1
 QUIET_SECONDS = 5
 
-_adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)
-
-
-def digest(*parts: object) -> str:
-    """A short name for a piece of work, which is the same whenever its inputs are."""
-    return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()[:12]
-
-
-def passages_of(stored: Stored) -> dict[int, Passage]:
-    return {passage_id: _adapter(Passage).validate_json(body) for passage_id, body in sorted(stored.passages.items())}
-
-
-def entries_of(entries: Mapping[str, str], prefix: str, kind: type[T]) -> Iterator[T]:
-    return (_adapter(kind).validate_json(body) for key, body in list(entries.items()) if key.startswith(prefix))
+_EMITTED = EntryType("emitted", bool)
 
 
 class Run:
@@ -43,22 +29,23 @@ class Run:
     To resume is to do the whole run again: whatever goes through `once` then comes from the journal instead.
     """
 
-    def __init__(self, stored: Stored, store: Callable[[Batch, Usage], Awaitable[None]]) -> None:
+    def __init__(self, stored: StoredRun, store: Callable[[Batch, Usage], Awaitable[None]]) -> None:
         self.id = stored.id
         self.request = stored.request
         self.budget = Budget(stored.request, stored.spent)
-        self.passages = passages_of(stored)
-        self.entries = dict(stored.entries)
+        self.passages = stored.parse_passages()
+        self.entries = stored.entries
         self.messages = list(stored.messages)
-        self.stored_events: asyncio.Queue[Event] = asyncio.Queue()
+        self._stored_events: asyncio.Queue[Event] = asyncio.Queue()
         self._store = store
         self._ids = {passage: passage_id for passage_id, passage in self.passages.items()}
         self._seq = stored.last_seq
         self._finished = False
+        self._in_flight: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._batch = Batch()
         self._unwritten: list[Batch] = []
         self._writing = asyncio.Lock()
-        self._news = asyncio.Event()
+        self._changed = asyncio.Event()
 
     @property
     def steering(self) -> list[str]:
@@ -75,45 +62,56 @@ class Run:
             return
         self._seq += 1
         waiting.append(event.model_copy(update={"run": self.id, "seq": self._seq, "agent": agent}))
-        self._news.set()
+        self._changed.set()
 
     def emit_once(self, key: str, agent: str, event: Event) -> None:
-        """For an event that a resume comes past again."""
-        if (key := f"told/{digest(key, agent, event)}") not in self.entries:
-            self.record(key, bool, True)
+        """For an event that a resume must not repeat."""
+        if not self.entries.get(_EMITTED, key := digest(key, agent, event)):
+            self.record(_EMITTED, key, True)
             self.emit(agent, event)
 
     def charge(self, service: str, usage: Usage) -> None:
         self.budget.spend(usage)
         self._batch.charges.append((service, usage))
 
-    def number(self, passage: Passage) -> int:
-        """The passage's id. A new one is stored in the same transaction as the result that it came with."""
+    def id_of(self, passage: Passage) -> int:
+        """A new passage gets the next id, and is stored no later than the result that it came with."""
         if passage not in self._ids:
             self._ids[passage] = passage_id = len(self._ids) + 1
             self.passages[passage_id] = passage
             self._batch.passages[passage_id] = json.dumps({f.name: getattr(passage, f.name) for f in fields(passage)})
         return self._ids[passage]
 
-    def recorded(self, key: str, kind: type[T]) -> T | None:
-        value: T | None = _adapter(kind).validate_json(self.entries[key]) if key in self.entries else None
+    def record(self, kind: EntryType[T], key: str, value: T) -> None:
+        self._batch.entries |= self.entries.add(kind, key, value)
+        self._changed.set()
+
+    async def once(self, kind: EntryType[T], key: str, produce: Callable[[], Awaitable[T]]) -> T:
+        """Do something that costs time or money and store its result, unless it is done or under way already."""
+        async with self._in_flight.setdefault(kind.row_key(key), asyncio.Lock()):
+            if (value := self.entries.get(kind, key)) is None:
+                self.record(kind, key, value := await produce())
+                await self.flush()
         return value
 
-    def record(self, key: str, kind: type[T], value: T) -> None:
-        self.entries[key] = self._batch.entries[key] = _adapter(kind).dump_json(value).decode()
-        self._news.set()
-
-    async def once(self, key: str, kind: type[T], produce: Callable[[], Awaitable[T]]) -> T:
-        """Do something that costs time or money, unless it was done before, and store what came of it."""
-        if (value := self.recorded(key, kind)) is None:
-            self.record(key, kind, value := await produce())
-            await self.flush()
-        return value
+    async def next_event(self, writers: Sequence[asyncio.Task[None]]) -> Event:
+        """The next one that is in the journal. If one of the tasks that write events fails first, that is raised."""
+        if not self._stored_events.empty():
+            return self._stored_events.get_nowait()
+        getting = asyncio.create_task(self._stored_events.get())
+        try:
+            await asyncio.wait([getting, *writers], return_when=asyncio.FIRST_COMPLETED)
+            for task in writers:
+                if task.done() and not getting.done():
+                    task.result()
+            return await getting
+        finally:
+            getting.cancel()
 
     async def flush(self) -> None:
         # Shielded, because a batch that was taken must be written and published even if its caller is cancelled.
         writing = asyncio.create_task(self._write())
-        # If it then fails, nobody is waiting. Its batch is kept, and the next flush reports the fault.
+        # If it then fails, nobody is waiting. Its batch is kept, and the next flush reports the error.
         writing.add_done_callback(lambda task: task.cancelled() or task.exception())
         await asyncio.shield(writing)
 
@@ -122,10 +120,10 @@ class Run:
         while True:
             try:
                 async with asyncio.timeout(QUIET_SECONDS):
-                    await self._news.wait()
+                    await self._changed.wait()
             except TimeoutError:
                 self._unwritten.append(Batch())  # So that the time spent is known, to a watcher and after a crash.
-            self._news.clear()
+            self._changed.clear()
             await self.flush()
             await asyncio.sleep(BATCH_SECONDS)
 
@@ -138,4 +136,4 @@ class Run:
             while self._unwritten:
                 await self._store(self._unwritten[0], self.budget.usage)
                 for event in self._unwritten.pop(0).events:
-                    self.stored_events.put_nowait(event)
+                    self._stored_events.put_nowait(event)

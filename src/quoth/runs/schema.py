@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Double, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text, false
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData()
 
@@ -41,7 +41,7 @@ events = Table(
     Column("body", Text, nullable=False),
 )
 
-# Each finished model call and tool call, under a key made of its agent and step.
+# See entries.py.
 entries = Table(
     "entries",
     metadata,
@@ -82,6 +82,14 @@ attachments = Table(
     metadata,
     _run_key(),
     Column("upload", String(16), ForeignKey("uploads.id"), primary_key=True, index=True),
+)
+
+# The browsers that are signed in to the web app. A cookie cannot be made from its digest.
+logins = Table(
+    "logins",
+    metadata,
+    Column("digest", String(64), primary_key=True),
+    Column("expires_at", Double, nullable=False),
 )
 
 # Not tied to runs: forgetting a run does not unspend its money.

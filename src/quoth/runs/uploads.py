@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from quoth.errors import NotFound, Overloaded
 from quoth.runs import schema
-from quoth.runs.journal import Journal
+from quoth.runs.database import Database
 from quoth.runs.request import Upload
 
 T = TypeVar("T")
@@ -25,12 +25,12 @@ _is_unused = ~sa.exists().where(schema.attachments.c.upload == _uploads.id)
 class Uploads:
     """Its methods block."""
 
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
     def add(self, name: str, body: bytes) -> Upload:
         upload = Upload(id=secrets.token_hex(6), name=name)
-        with self._journal.transaction() as connection:
+        with self._database.transaction() as connection:
             stale = _uploads.created_at < time.time() - UNUSED_SECONDS
             connection.execute(schema.uploads.delete().where(stale, _is_unused))
             unused = connection.scalar(sa.select(sa.func.sum(_uploads.size)).where(_is_unused)) or 0
@@ -54,7 +54,7 @@ class Uploads:
         return copies
 
     def _get(self, upload: str, column: sa.ColumnElement[T]) -> T:
-        with self._journal.reading() as connection:
+        with self._database.reading() as connection:
             value = connection.scalar(sa.select(column).where(_uploads.id == upload))
         if value is None:
             raise NotFound(f"There is no upload {upload!r}. Attach the file again.")

@@ -13,11 +13,12 @@ from fastapi.staticfiles import StaticFiles
 
 from quoth import __version__
 from quoth.errors import ConfigError
-from quoth.hosting.orders import Permits
-from quoth.hosting.queue import open_queue
+from quoth.hosting.opening import open_queue
+from quoth.hosting.policy import ServerPolicy
+from quoth.hosting.waiting import queue_length
 from quoth.researcher import Researcher
 from quoth.server import chat, documents, pages, runs
-from quoth.server.guard import MAX_BODY_BYTES, Admission, Guard
+from quoth.server.guard import MAX_BODY_BYTES, AccessControl, Guard
 from quoth.server.problems import DOCUMENTED, explain_errors
 from quoth.server.state import ServerState, State
 
@@ -41,23 +42,23 @@ def make_app(server: ServerState) -> Guard:
     app.mount("/static", StaticFiles(directory=pages.STATIC))
     app.get("/healthz", tags=["Health"])(healthz)
     explain_errors(app)
-    return Guard(app, server.admission)
+    return Guard(app, server.access, server.logins)
 
 
 def healthz(server: State) -> dict[str, str | int]:
     """200 when the database answers."""
-    return {"status": "ok", "queued": server.history.queue_length()}
+    return {"status": "ok", "queued": queue_length(server.journal)}
 
 
 async def serve(
     researcher: Researcher, options: Mapping[str, Any], host: str, port: int, announce: Callable[[str], None]
 ) -> None:
     """Until SIGTERM or Ctrl-C. The runs that are going on then are taken up again at the next start."""
-    admission, permits = Admission(host, researcher.settings), Permits(options, researcher.settings)
+    access, policy = AccessControl(host, researcher.settings), ServerPolicy(options, researcher.settings)
     with _listen(host, port) as listener:
         async with open_queue(researcher) as queue:
-            queue.services.warm_up(permits.usual, runs_here=not queue.journal.is_shared)
-            server = ServerState(queue, permits, admission)
+            queue.services.warm_up(policy.default_request, runs_here=not queue.journal.is_shared)
+            server = ServerState(queue, policy, access)
             config = uvicorn.Config(
                 make_app(server), log_config=None, access_log=False, server_header=False, lifespan="off", ws="none",
                 timeout_graceful_shutdown=SHUTDOWN_SECONDS,

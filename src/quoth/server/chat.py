@@ -12,17 +12,18 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, TypeAdapter
 from sse_starlette import EventSourceResponse
 
-from quoth.agents.session import ANSWER_CHARACTERS, TURNS_KEPT
 from quoth.background import cancel_all
 from quoth.claims.markup import MARK
 from quoth.errors import ConfigError, NotFound, QuothError
 from quoth.evidence.document import well_formed
 from quoth.evidence.markdown import escape
-from quoth.hosting.orders import Order
+from quoth.hosting.policy import ApiRequest
 from quoth.report.reply import SOURCES_RULE, as_reply
+from quoth.runs import control
 from quoth.runs.events import Action, Event, Finished, Notice, Started, Thought
 from quoth.runs.request import MAX_QUESTION
 from quoth.runs.result import Result
+from quoth.runs.sessions import ANSWER_CHARACTERS, TURNS_KEPT
 from quoth.server.problems import openai_error
 from quoth.server.state import ServerState, State
 
@@ -91,7 +92,7 @@ class Chat(BaseModel):
 @router.get("/models")
 async def models(server: State) -> dict[str, Any]:
     """Each mode is a model."""
-    return {"object": "list", "data": [await model(PREFIX + mode, server) for mode in server.permits.modes]}
+    return {"object": "list", "data": [await model(PREFIX + mode, server) for mode in server.policy.modes]}
 
 
 @router.get("/models/{name}")
@@ -106,8 +107,8 @@ async def complete(chat: Chat, request: Request, server: State) -> Response:
 
     A client that hangs up stops the run.
     """
-    order = Order.model_validate({"question": chat.question, "mode": _mode_of(chat.model, server)})
-    run = await server.start(order, chat.conversation, chat.guidance)
+    api_request = ApiRequest.model_validate({"question": chat.question, "mode": _mode_of(chat.model, server)})
+    run = await server.start(api_request, chat.conversation, chat.guidance)
     head = {"id": f"chatcmpl-{run}", "created": int(time.time()), "model": chat.model}
     if chat.stream:
         with_usage = bool(chat.stream_options and chat.stream_options.include_usage)
@@ -126,8 +127,8 @@ async def complete(chat: Chat, request: Request, server: State) -> Response:
 
 
 def _mode_of(name: str, server: ServerState) -> str:
-    if not name.startswith(PREFIX) or name.removeprefix(PREFIX) not in server.permits.modes:
-        offered = ", ".join(PREFIX + mode for mode in server.permits.modes)
+    if not name.startswith(PREFIX) or name.removeprefix(PREFIX) not in server.policy.modes:
+        offered = ", ".join(PREFIX + mode for mode in server.policy.modes)
         raise NotFound(f"There is no model {name[:100]!r}. Choose from: {offered}.")
     return name.removeprefix(PREFIX)
 
@@ -137,7 +138,7 @@ async def _events(run: str, server: ServerState) -> AsyncGenerator[Event]:
 
     def stop() -> None:
         with contextlib.suppress(NotFound):
-            server.history.ask_to_stop(run)
+            control.request_stop(server.journal, run)
 
     try:
         async for batch in server.feed.follow(run):
@@ -146,7 +147,7 @@ async def _events(run: str, server: ServerState) -> AsyncGenerator[Event]:
                     raise QuothError(event.result.error or f"Run {run} was stopped.")
                 yield event
     finally:
-        server.journal.later(stop)
+        server.journal.in_db_thread(stop)
 
 
 async def _result(events: AsyncGenerator[Event]) -> Result:

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from fastapi import APIRouter, Path, Query, Response, UploadFile
 from pydantic import BaseModel
 
-from quoth.agents.drawing import draw
+from quoth.charts.svg import draw
 from quoth.errors import ConfigError, NotFound
 from quoth.evidence.document import well_formed
 from quoth.readers.decoding import decode
@@ -15,6 +15,7 @@ from quoth.readers.formats import SUFFIXES
 from quoth.report.export import FORMATS, export
 from quoth.runs.result import CitedPassage
 from quoth.runs.uploads import Uploads
+from quoth.runs.workspace import read_written_file
 from quoth.server.guard import MAX_UPLOAD_BYTES
 from quoth.server.state import RunId, State
 
@@ -55,7 +56,7 @@ def export_run(
     run: RunId, server: State, format: Annotated[str, Query(json_schema_extra={"enum": list(FORMATS)})] = "md"
 ) -> Response:
     """The result as a document, the same as from `quoth export`."""
-    body = export(server.history.result(run), kind := format.lower().lstrip("."))
+    body = export(server.history.result(run), kind := format.lower().lstrip("."), server.history.request(run).docs)
     return Response(body, media_type=FORMATS[kind].media_type, headers=_named(f"quoth-{run}.{kind}"))
 
 
@@ -72,7 +73,7 @@ def source(run: RunId, passage: Number, server: State) -> Response:
     name = unquote(url.rpartition("/")[2])
     if attached := next((each for each in server.history.request(run).uploads if each.url == url), None):
         body = Uploads(server.journal).body(attached)
-    elif url.startswith("file:") and (path := server.permits.file(url)).is_file():
+    elif url.startswith("file:") and (path := server.policy.file(url)).is_file():
         if path.stat().st_size > MAX_SHOWN_BYTES:
             raise ConfigError(f"{name} is over {MAX_SHOWN_BYTES // 1_000_000} MB. Open it where it is: {path}")
         body = path.read_bytes()
@@ -97,7 +98,7 @@ def chart(run: RunId, number: Number, server: State) -> Response:
 @router.get("/runs/{run}/files/{name:path}", **A_FILE)
 def written_file(run: RunId, name: str, server: State) -> Response:
     """A file that the run wrote."""
-    body = server.history.file(run, name)
+    body = read_written_file(server.journal, run, name)
     return Response(body, media_type="application/octet-stream", headers=_named(name.rpartition("/")[2]))
 
 

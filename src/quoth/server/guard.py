@@ -1,6 +1,6 @@
 """Who may talk to the server: its own Host and Origin only, and the token where there is one."""
 
-import hashlib
+import asyncio
 import hmac
 import socket
 from urllib.parse import urlsplit
@@ -9,18 +9,19 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from quoth.errors import ConfigError
+from quoth.errors import ConfigError, StorageError
+from quoth.server.logins import Logins
 from quoth.server.problems import problem
 from quoth.settings import Settings
 from quoth.web.guard import literal_address
 
-COOKIE = "quoth"
 MAX_BODY_BYTES = 2_000_000
 MAX_UPLOAD_BYTES = 50_000_000
 TOO_LARGE = (
     f"That is too large. A file may have {MAX_UPLOAD_BYTES // 10**6} MB, "
     f"and any other request {MAX_BODY_BYTES // 10**6} MB."
 )
+NEEDS_TOKEN = 401, "This server needs its token. Send it as: Authorization: Bearer TOKEN"
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "font-src 'self'; connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'self'; "
@@ -36,7 +37,7 @@ def is_loopback(host: str) -> bool:
     return host == "localhost" or bool((address := literal_address(host)) and address.is_loopback)
 
 
-class Admission:
+class AccessControl:
     """Refuses to exist where others could reach a server that has no token."""
 
     def __init__(self, host: str, settings: Settings) -> None:
@@ -49,11 +50,6 @@ class Admission:
                 "Other machines could reach this server, read its history and spend its keys. "
                 "Set QUOTH_TOKEN to a long random text, such as the output of: openssl rand -hex 32"
             )
-
-    @property
-    def cookie(self) -> str:
-        """Not the token itself, since a browser sends a cookie to every port of a host."""
-        return hmac.new(self._token.encode(), b"quoth web app", hashlib.sha256).hexdigest()
 
     def is_token(self, given: str) -> bool:
         return not self._token or _same(given, self._token)
@@ -71,9 +67,7 @@ class Admission:
             return 403, "Pages of other sites may not call this server."
         scheme, _, bearer = headers.get("authorization", "").partition(" ")
         has_token = self.is_token(bearer.strip() if scheme.lower() == "bearer" else "")
-        if not (has_token or path == "/api/login" or _same(request.cookies.get(COOKIE, ""), self.cookie)):
-            return 401, "This server needs its token. Send it as: Authorization: Bearer TOKEN"
-        return None
+        return None if has_token or path == "/api/login" else NEEDS_TOKEN
 
     def _is_own(self, host: str) -> bool:
         """A foreign name that points here is how a page gets round the browser's rules. An address cannot."""
@@ -82,9 +76,10 @@ class Admission:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, admission: Admission) -> None:
+    def __init__(self, app: ASGIApp, access: AccessControl, logins: Logins) -> None:
+        self._logins = logins
         self._app = app
-        self._admission = admission
+        self._access = access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -107,9 +102,18 @@ class Guard:
             await send(message)
 
         app = self._app
-        if refusal := self._admission.refusal(HTTPConnection(scope)):
+        if refusal := await self._refusal(HTTPConnection(scope)):
             app = problem(scope["path"], *refusal)
         return await app(scope, receive, send_with_headers)
+
+    async def _refusal(self, request: HTTPConnection) -> tuple[int, str] | None:
+        """A browser that has signed in needs no token."""
+        if (refusal := self._access.refusal(request)) != NEEDS_TOKEN:
+            return refusal
+        try:
+            return None if await asyncio.to_thread(self._logins.is_signed_in, request) else refusal
+        except StorageError:  # Its message names the database, and the caller may be anybody.
+            return 503, "The server cannot reach its database. Try again in a while."
 
 
 def _same(given: str, secret: str) -> bool:

@@ -9,18 +9,19 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, StringConstraints, field_serializer
 
 from quoth import __version__
-from quoth.hosting.orders import MAX_UPLOADS, Line
+from quoth.hosting.policy import MAX_UPLOADS, Line
 from quoth.readers.formats import SUFFIXES
 from quoth.report.export import FORMATS
 from quoth.report.tree import Node, parse
 from quoth.runs.budget import LIMITS
+from quoth.runs.modes import DEFAULT_MODE
 from quoth.runs.result import Result
 from quoth.runs.workspace import name_of
-from quoth.server.guard import COOKIE, MAX_UPLOAD_BYTES
+from quoth.server.guard import MAX_UPLOAD_BYTES
+from quoth.server.logins import SIGNED_IN_SECONDS
 from quoth.server.state import RunId, State
 
 STATIC = Path(__file__).with_name("static")
-SIGNED_IN_SECONDS = 30 * 24 * 3600
 
 router = APIRouter(tags=["For the web app"])
 
@@ -47,7 +48,7 @@ class View(BaseModel):
     answer: list[Node]
     session: str | None
     created_at: datetime
-    can_go_on: bool
+    can_resume: bool
     attachments: list[str]
     files: list[str]
 
@@ -79,19 +80,21 @@ async def api_page() -> FileResponse:
 @router.get("/api/config")
 async def config(server: State) -> Config:
     """What this server offers."""
-    permits, usual = server.permits, server.permits.usual
-    model = None if server.journal.is_shared else server.queue.services.models(usual)[0]  # Else the workers have it.
+    policy, default_request = server.policy, server.policy.default_request
+    model = (
+        None if server.journal.is_shared else server.queue.services.models(default_request)[0]
+    )  # Else the workers have it.
     return Config(
         version=__version__,
-        model=model.name if model else usual.model or "",
-        embedded=bool(model and model.embedded),
+        model=model.name if model else default_request.model or "",
+        embedded=bool(model and not model.profile.can_write),
         needs_token=bool(server.settings.quoth_token),
-        modes=permits.modes,
-        mode=usual.mode,
-        sources=permits.sources,
-        default_sources=usual.model_copy(update={"mode": "standard"}).sources_used,
-        docs=usual.docs,
-        budget=usual.model_dump(include=set(LIMITS)),
+        modes=policy.modes,
+        mode=default_request.mode,
+        sources=policy.sources,
+        default_sources=default_request.model_copy(update={"mode": DEFAULT_MODE}).sources_used,
+        docs=default_request.docs,
+        budget=default_request.model_dump(include=set(LIMITS)),
         upload_bytes=MAX_UPLOAD_BYTES,
         uploads_per_run=MAX_UPLOADS,
         upload_suffixes=sorted(SUFFIXES),
@@ -108,7 +111,7 @@ def view(run: RunId, server: State) -> View:
         answer=parse(result.answer, result.claims),
         session=summary.session,
         created_at=summary.created_at,
-        can_go_on=result.can_go_on,
+        can_resume=result.can_resume,
         attachments=[each.name for each in server.history.request(run).uploads],
         files=[name_of(path, run) for path in result.files],
     )
@@ -121,16 +124,17 @@ def markdown(draft: Markdown) -> list[Node]:
 
 
 @router.post("/api/login", status_code=204)
-async def login(given: Login, request: Request, response: Response, server: State) -> None:
+def login(given: Login, request: Request, response: Response, server: State) -> None:
     """Trade the token for a cookie, which a browser can send with event streams and downloads."""
-    if not server.admission.is_token(given.token):
+    if not server.access.is_token(given.token):
         raise HTTPException(401, "That is not this server's token.")
     is_secure = request.headers.get("origin", server.settings.quoth_public_url or "").startswith("https:")
-    response.set_cookie(
-        COOKIE, server.admission.cookie, SIGNED_IN_SECONDS, secure=is_secure, httponly=True, samesite="strict"
-    )
+    name, value = server.logins.cookie_name(request), server.logins.sign_in(request)
+    response.set_cookie(name, value, SIGNED_IN_SECONDS, secure=is_secure, httponly=True, samesite="strict")
 
 
 @router.post("/api/logout", status_code=204)
-async def logout(response: Response) -> None:
-    response.delete_cookie(COOKIE)
+def logout(request: Request, response: Response, server: State) -> None:
+    """End the session that the cookie stands for."""
+    server.logins.sign_out(request)
+    response.delete_cookie(server.logins.cookie_name(request))

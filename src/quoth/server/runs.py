@@ -8,10 +8,13 @@ from fastapi import APIRouter, Header, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from sse_starlette import EventSourceResponse
 
-from quoth.hosting.orders import Limits, Line, Order, Prose
-from quoth.researcher.refreshing import Refreshed
+from quoth.hosting.policy import ApiRequest, Limits, Line, Prose
+from quoth.hosting.waiting import belongs_to_workers
+from quoth.researcher.forgetting import forget
+from quoth.researcher.refresh import Refreshed
+from quoth.runs import control
 from quoth.runs.history import RunSummary
-from quoth.runs.journal import Message
+from quoth.runs.journal import UserMessage
 from quoth.runs.result import LIVE, Result
 from quoth.server.state import RunId, State
 
@@ -40,9 +43,9 @@ class Approval(BaseModel):
 
 
 @router.post("")
-async def start(order: Order, server: State) -> Accepted:
+async def start(api_request: ApiRequest, server: State) -> Accepted:
     """Start a run. It goes on whether or not anybody is watching."""
-    return Accepted(run=await server.start(order))
+    return Accepted(run=await server.start(api_request))
 
 
 @router.get("")
@@ -92,7 +95,7 @@ def events(
 @router.post("/{run}/stop")
 def stop(run: RunId, server: State) -> Accepted:
     """Stop a run. One that has ended already stays as it is."""
-    server.history.ask_to_stop(run)
+    control.request_stop(server.journal, run)
     return Accepted(run=run)
 
 
@@ -105,28 +108,30 @@ async def resume(run: RunId, server: State, limits: Limits | None = None) -> Acc
 @router.post("/{run}/steer")
 def steer(run: RunId, server: State, steering: Steering) -> Accepted:
     """Every agent of a live run gets the message at its next step."""
-    return Accepted(run=server.history.send(run, Message(kind="steer", text=steering.message)))
+    control.send(server.journal, run, UserMessage(kind="steer", text=steering.message))
+    return Accepted(run=run)
 
 
 @router.post("/{run}/approve")
 def approve(run: RunId, server: State, approval: Approval | None = None) -> Accepted:
     """Answer a `plan` event that is `awaiting_approval`."""
     given = approval or Approval()
-    return Accepted(run=server.history.send(run, Message(kind="approve", text=given.reply, questions=given.questions)))
+    control.send(server.journal, run, UserMessage(kind="approve", text=given.reply, questions=given.questions))
+    return Accepted(run=run)
 
 
 @router.post("/{run}/refresh")
 async def refresh(run: RunId, server: State) -> Refreshed:
     """Read the cited sources again, and say which claims no longer hold."""
-    server.permits.check_files(request := await asyncio.to_thread(server.history.request, run))
-    if not await asyncio.to_thread(server.history.is_workers, run):
-        server.permits.check_hosts(request)
-    return await server.queue.researcher.refresh(run, server.permits.usual.allow_hosts)
+    server.policy.check_files(request := await asyncio.to_thread(server.history.request, run))
+    if not await asyncio.to_thread(belongs_to_workers, server.journal, run):
+        server.policy.check_hosts(request)
+    return await server.queue.researcher.refresh(run, server.policy.default_request.allow_hosts)
 
 
 @router.delete("/{run}", status_code=204)
 async def delete(run: RunId, server: State) -> None:
-    """Delete a run that has ended, with its passages, files and attachments."""
+    """Delete a run that has ended, with its passages, files, attachments and cached text."""
     await asyncio.to_thread(server.check_ended, run)
-    await asyncio.to_thread(server.history.forget, run)
+    await asyncio.to_thread(forget, server.journal, server.settings, run)
     server.queue.services.attachments.drop()

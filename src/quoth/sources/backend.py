@@ -52,7 +52,7 @@ class Hit:
 
 
 class Backend(Protocol):
-    """Made as `Class(settings, door)`, which raises `ConfigError` if a setting that it needs is missing.
+    """Made as `Class(settings, http)`, which raises `ConfigError` if a setting that it needs is missing.
 
     One instance serves all the runs of a `Researcher` at once, so it can keep its service's pace.
     """

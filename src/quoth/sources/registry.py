@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from quoth.errors import ConfigError
 from quoth.settings import Settings
 from quoth.sources.backend import Backend
-from quoth.web.door import Door
+from quoth.web.client import HttpClient
 
 ENTRY_POINTS = "quoth.sources"
 BUILT_IN = {
@@ -14,19 +14,19 @@ BUILT_IN = {
     for name in ("SearXNG", "Serper", "Brave", "Tavily", "Keyless", "Wikipedia", "Arxiv", "OpenAlex", "PubMed")
 }
 
-Chain = list[tuple[str, Backend]]
+FallbackChain = list[tuple[str, Backend]]
 """Back ends that stand in for one another: the next is tried when one fails."""
 
 
-class Registry:
+class BackendRegistry:
     """Makes each back end once, so that all runs keep one pace with its service."""
 
-    def __init__(self, settings: Settings, door: Door) -> None:
+    def __init__(self, settings: Settings, http: HttpClient) -> None:
         self._settings = settings
-        self._door = door
+        self._http = http
         self._backends: dict[str, Backend] = {}
 
-    def chains(self, names: Iterable[str]) -> list[Chain]:
+    def chains(self, names: Iterable[str]) -> list[FallbackChain]:
         return [self._chain(name) for name in dict.fromkeys(name.strip().lower() for name in names)]
 
     async def aclose(self) -> None:
@@ -34,13 +34,13 @@ class Registry:
             if close := getattr(backend, "aclose", None):
                 await close()
 
-    def _chain(self, name: str) -> Chain:
+    def _chain(self, name: str) -> FallbackChain:
         members = web_backends(self._settings) if name == "web" else [name]
         return [(each, self._backend(each)) for each in members]
 
     def _backend(self, name: str) -> Backend:
         if name not in self._backends:
-            self._backends[name] = _backend_class(name)(self._settings, self._door)
+            self._backends[name] = _backend_class(name)(self._settings, self._http)
         return self._backends[name]
 
 
@@ -55,7 +55,7 @@ def web_backends(settings: Settings) -> list[str]:
     return [name for name, setting in configured.items() if setting] or ["keyless"]
 
 
-def _backend_class(name: str) -> Callable[[Settings, Door], Backend]:
+def _backend_class(name: str) -> Callable[[Settings, HttpClient], Backend]:
     target = BUILT_IN.get(name)
     if not target:
         from importlib.metadata import entry_points
@@ -63,5 +63,5 @@ def _backend_class(name: str) -> Callable[[Settings, Door], Backend]:
         plugins = {entry.name.lower(): entry.value for entry in entry_points(group=ENTRY_POINTS)}
         if not (target := plugins.get(name)):
             raise ConfigError(f"There is no source {name!r}. Choose from: {', '.join(['web', *BUILT_IN, *plugins])}.")
-    backend: Callable[[Settings, Door], Backend] = pkgutil.resolve_name(target)
+    backend: Callable[[Settings, HttpClient], Backend] = pkgutil.resolve_name(target)
     return backend

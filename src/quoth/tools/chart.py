@@ -6,24 +6,24 @@ from pydantic import Field
 
 from quoth.errors import ToolError
 from quoth.runs.result import Chart, Point
-from quoth.tools.tool import Desk, Findings, tool
+from quoth.tools.context import ToolContext
+from quoth.tools.results import Charted, ToolResult
+from quoth.tools.tool import tool
 
 MAX_POINTS = 40
 
 
 @tool
 async def chart(
-    desk: Desk,
+    context: ToolContext,
+    /,
     title: str,
     points: Annotated[list[Point], Field(description="Each value as its passage gives it, with that passage's id.")],
     kind: Literal["bar", "line"] = "bar",
     unit: str = "",
-) -> Findings:
+) -> ToolResult:
     """Add a chart to the report. Each value is checked against its passage."""
     if not 2 <= len(points) <= MAX_POINTS:
         raise ToolError(f"A chart has 2 to {MAX_POINTS} points.")
-    return Findings(
-        f"The chart “{title}” will be in the report.",
-        chart=Chart(title=title, kind=kind, unit=unit, points=tuple(points)),
-        made=True,
-    )
+    charted = Charted(Chart(title=title, kind=kind, unit=unit, points=tuple(points)))
+    return ToolResult(f"The chart “{title}” will be in the report.", effects=(charted,), is_progress=True)

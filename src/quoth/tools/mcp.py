@@ -7,20 +7,22 @@ import re
 import subprocess
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TextIO, cast
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from quoth.background import cancel_all, together
+from quoth.background import cancel_all, gather_or_cancel
 from quoth.errors import ConfigError, ToolError
 from quoth.evidence.document import well_formed
 from quoth.models.interface import ToolSpec
 from quoth.runs.request import RunRequest
 from quoth.settings import Settings, settings_text
+from quoth.sources.page_store import PageStore
+from quoth.tools.context import ToolContext
 from quoth.tools.custom import tool_output
-from quoth.tools.tool import WHY, Desk, Findings, Tool
+from quoth.tools.results import ToolResult
+from quoth.tools.tool import WHY, Tool
 
 if TYPE_CHECKING:
     import mcp
@@ -79,7 +81,7 @@ class RemoteTool(Tool):
 
     schema: dict[str, Any] = field(default_factory=dict)
 
-    @cached_property
+    @property
     def spec(self) -> ToolSpec:
         properties = {"why": WHY} | self.schema.get("properties", {})
         return ToolSpec(self.name, self.description, self.schema | {"properties": properties})
@@ -99,12 +101,12 @@ class McpServers:
 
     async def tools(self, request: RunRequest) -> tuple[list[Tool], list[str]]:
         """The tools for this run, and a notice for each server that it has to do without."""
-        if not self._settings.mcp_config or request.mode in ("wiki", "verify"):
+        if not self._settings.mcp_config or request.mode_spec.reads != "anything":
             return [], []
         if self._connections is None:
             servers = _read(self._settings.mcp_config)
             self._connections = [_Connection(name, each) for name, each in servers.items() if not each.disabled]
-        offers = await together(connection.offer(request.online) for connection in self._connections)
+        offers = await gather_or_cancel(connection.offer(request.online) for connection in self._connections)
         tools = [tool for offer in offers if isinstance(offer, list) for tool in offer]
         return tools, [offer for offer in offers if isinstance(offer, str)]
 
@@ -196,8 +198,8 @@ class _Connection:
     def _tool(self, listed: "mcp.Tool") -> Tool:
         name = re.sub(r"[^A-Za-z0-9_-]", "_", f"{self._name}__{listed.name}")[-64:]
 
-        async def call(desk: Desk, /, **arguments: Any) -> Findings:
-            return tool_output(desk, name, arguments, await self._call(listed.name, arguments))
+        async def call(pages: PageStore, context: ToolContext, /, **arguments: Any) -> ToolResult:
+            return tool_output(pages, context, name, arguments, await self._call(listed.name, arguments))
 
         description = (listed.description or listed.name)[:MAX_DESCRIPTION]
         return RemoteTool(name, description, BaseModel, call, schema=listed.input_schema)

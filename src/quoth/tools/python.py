@@ -6,13 +6,16 @@ from typing import Any
 
 from quoth.background import in_thread
 from quoth.claims.provenance import inputs_of
+from quoth.digests import digest
 from quoth.errors import ToolError, Unreadable
-from quoth.evidence.display import inert
+from quoth.evidence.display import sanitize
 from quoth.evidence.passage import OUTPUT, Passage, with_inputs
 from quoth.evidence.records import Cell, Table, table_of
 from quoth.evidence.terms import terms
-from quoth.runs.run import digest
-from quoth.tools.tool import Desk, Findings, tool
+from quoth.sources.retriever import Retriever
+from quoth.tools.context import ToolContext
+from quoth.tools.results import ToolResult
+from quoth.tools.tool import tool
 
 MAX_CODE = 20_000
 MAX_MEMORY = 512 * 1024**2
@@ -20,17 +23,17 @@ MAX_OUTPUT = 4000
 
 
 @tool
-async def python(desk: Desk, code: str) -> Findings:
+async def python(retriever: Retriever, seconds: float, context: ToolContext, /, code: str) -> ToolResult:
     """Calculate; never do sums in your head. The printed result is a passage to cite, if every figure in the code
     is from a passage. table(id) gives all the rows of the table that passage id is part of, as dicts with numbers
     parsed; passage(id) gives its text. Plain Python with math, statistics, re, json, datetime, collections and
     itertools; no pandas, files or network. Each call starts afresh."""
     if len(code) > MAX_CODE:
         raise ToolError(f"The code is over {MAX_CODE:,} characters long. Use table(id) in place of pasted data.")
-    passages = desk.run.passages
+    passages = context.run.passages
     opened: dict[int, None] = {}
     assumptions: dict[str, None] = {}
-    tables = await _tables(desk, code)
+    tables = await _tables(code, passages, retriever)
 
     def passage(passage_id: int) -> str:
         if passage_id not in passages:
@@ -45,26 +48,26 @@ async def python(desk: Desk, code: str) -> Findings:
         assumptions.update(dict.fromkeys(found.assumptions))
         return found.rows
 
-    output = await _run(code, {"table": table, "passage": passage}, desk.settings.code_execution_timeout)
-    in_view = {passage_id: each for passage_id, each in passages.items() if each in desk.in_view}
+    output = await _run(code, {"table": table, "passage": passage}, seconds)
+    in_view = dict(sorted(context.seen.in_view().items()))
     try:
-        inputs = with_inputs(inputs_of(code, opened, in_view, desk.run.request.question), passages)
+        inputs = with_inputs(inputs_of(code, opened, in_view, context.run.request.question), passages)
     except ToolError as error:
-        return Findings(f"This result cannot be cited: {error}.", note=inert(output))
+        return ToolResult(f"This result cannot be cited: {error}.", note=sanitize(output))
     text = "\n".join([code.strip(), *(f"# {each}" for each in assumptions)]) + OUTPUT + output
     url = f"calculation:{digest(code)}"
     result = Passage(text, url, title="Calculation", kind="calculation", terms=terms(text, "en"), inputs=inputs)
-    return Findings(f"= {inert(output)[:200]}", [result])
+    return ToolResult(f"= {sanitize(output)[:200]}", context.ids_of([result]))
 
 
-async def _tables(desk: Desk, code: str) -> dict[int, Table | str]:
+async def _tables(code: str, passages: Mapping[int, Passage], retriever: Retriever) -> dict[int, Table | str]:
     """The tables that the code names, or why not. They are read beforehand: the sandbox's calls cannot await."""
     tables: dict[int, Table | str] = {}
     named = set(map(int, re.findall(r"\btable\(\s*(\d{1,9})\s*\)", code)))
-    for passage_id in named & desk.run.passages.keys():
-        passage = desk.run.passages[passage_id]
+    for passage_id in named & passages.keys():
+        passage = passages[passage_id]
         try:
-            tables[passage_id] = await in_thread(table_of, await desk.finder.document(passage.url), passage)
+            tables[passage_id] = await in_thread(table_of, await retriever.whole_document(passage.url), passage)
         except (Unreadable, ValueError) as error:
             tables[passage_id] = str(error)
     return tables

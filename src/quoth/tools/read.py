@@ -7,14 +7,17 @@ from typing import Annotated
 from pydantic import Field
 
 from quoth.errors import ToolError
-from quoth.evidence.display import inert
+from quoth.evidence.display import sanitize
 from quoth.evidence.index import MemoryIndex
-from quoth.evidence.passage import Passage, Reading
-from quoth.evidence.ranking import rank
+from quoth.evidence.passage import Passage, SplitDocument
+from quoth.evidence.ranking import Ranker
 from quoth.evidence.urls import paper_urls, url_key, urls_in
 from quoth.sources.backend import Hit
-from quoth.sources.shelf import Page
-from quoth.tools.tool import Desk, Findings, tool
+from quoth.sources.library.library import Library
+from quoth.sources.page_store import Page, PageStore
+from quoth.tools.context import ToolContext, first_that_fit
+from quoth.tools.results import ReadInOrder, Searched, ToolResult
+from quoth.tools.tool import tool
 
 MAX_LINKS = 8
 MAX_PARTS_NAMED = 30
@@ -23,79 +26,100 @@ UNSEEN = "That address was neither given by the user nor seen in this run, so it
 
 @tool
 async def read(
-    desk: Desk,
+    pages: PageStore,
+    library: Library | None,
+    ranker: Ranker,
+    context: ToolContext,
+    /,
     url: Annotated[str, Field(description="One that the user gave or that you were shown.")],
     find: Annotated[str, Field(description="What to look for. Leave out to read in order.")] = "",
     start: Annotated[int, Field(description="The passage to go on from.")] = 1,
-) -> Findings:
+) -> ToolResult:
     """Read a page or document: the passages that best match `find`, or else all of them in order, a part a call."""
-    page = _open(desk, url.strip())
-    await page.settled()
-    gaps = desk.finder.shelf.gaps([page])
-    if not page.reading:
-        return Findings(f"could not be read: {page.failure}", gaps=gaps)
-    reading = page.reading
+    local = library.find_url(url.strip()) if library else None
+    page = pages.fetch(Hit(local, "")) if local else _open(pages, context, url.strip())
+    await page.wait()
+    gaps = tuple(pages.gaps([page]))
+    if not (document := page.document):
+        return ToolResult(f"could not be read: {page.failure}", gaps=gaps)
     if not find.strip():
-        return replace(_in_order(desk, reading, start), gaps=gaps)
-    best = [each.passage for each in rank(find, MemoryIndex([reading]))]
-    passages = desk.fitting((each for each in best if each not in desk.in_view), " " * (desk.room // 4))
-    summary = f"{len(passages)} new of the {len(reading.passages)} passages of {reading.title}"
-    note = _links(reading, passages) if best else "Nothing in it matches. Try other words, or read it in order."
-    return Findings(summary, passages, note[: desk.room // 4], gaps)
+        return replace(_in_order(context, document, start), gaps=gaps)
+    best = [each.passage for each in await ranker.rank(find, MemoryIndex([document]))]
+    note_length = context.max_characters // 4
+    passages = first_that_fit(context.unseen(best), context.max_characters - note_length)
+    summary = f"{len(passages)} new of the {len(document.passages)} passages of {document.title}"
+    note = _links(document, passages) if best else "Nothing in it matches. Try other words, or read it in order."
+    return ToolResult(summary, context.ids_of(passages), note[:note_length], gaps)
 
 
-def _open(desk: Desk, given: str) -> Page:
+def _open(pages: PageStore, context: ToolContext, given: str) -> Page:
     """Only an address that was seen can be opened, and as it was seen, so the model cannot write data into one."""
-    shelf, question = desk.finder.shelf, " ".join([desk.run.request.question, *desk.run.steering])
-    named = {url_key(url): url for url in (*urls_in(question), *paper_urls(question)) if not url.startswith("file:")}
-    if desk.finder.library and (local := desk.finder.library.find_url(given)):
-        return shelf.fetch(Hit(local, ""))
-    if (page := shelf.get(given)) and page.reading:
+    if (page := pages.get(given)) and page.document:
         return page
-    if not desk.run.request.online:
+    if not context.run.request.online:
         raise ToolError("This run reads only the user's documents, and that is not one of them.")
+    question = " ".join([context.run.request.question, *context.run.steering])
+    named = {url_key(url): url for url in (*urls_in(question), *paper_urls(question)) if not url.startswith("file:")}
+    shown = _urls_shown(context)
     for key in map(url_key, (given, *paper_urls(given))):
         if key in named:
-            return shelf.fetch(Hit(named[key], ""), named_by_user=True)
-        page = shelf.get(key)
-        if url := desk.known_urls.get(key) or (page and page.url) or shelf.linked(key):
-            return shelf.fetch(Hit(url, ""))
+            return pages.fetch(Hit(named[key], ""), named_by_user=True)
+        page = pages.get(key)
+        if url := shown.get(key) or (page and page.url) or pages.linked(key):
+            return pages.fetch(Hit(url, ""))
     raise ToolError(UNSEEN)
 
 
-def _in_order(desk: Desk, reading: Reading, start: int) -> Findings:
-    total = len(reading.passages)
+def _urls_shown(context: ToolContext) -> dict[str, str]:
+    """The addresses that tools have shown this agent, by `url_key`."""
+    shown: dict[str, str] = {}
+    for call, result in context.seen.observations():
+        passages = [context.run.passages[each] for each in result.passages]
+        text = " ".join(each.text for each in passages if each.kind != "calculation")
+        hits = [url for searched in result.effects_of(Searched) for url in searched.urls]
+        urls = (*hits, *(each.url for each in passages), *urls_in(text), *paper_urls(text))
+        # An address that the model wrote itself does not become a seen one by a tool's echoing it.
+        written = set(map(url_key, urls_in(str(call.parsed_arguments))))
+        shown |= {key: url for url in urls if url.lower().startswith("http") and (key := url_key(url)) not in written}
+    return shown
+
+
+def _in_order(context: ToolContext, document: SplitDocument, start: int) -> ToolResult:
+    total = len(document.passages)
     if not 1 <= (start := max(start, 1)) <= total:
         raise ToolError(f"It has only {total} passages.")
-    beside = " " * (desk.room // 8)
-    passages = desk.fitting(reading.passages[start - 1 :], beside)
+    note_length = context.max_characters // 8
+    part_length = context.max_characters - note_length
+    passages = first_that_fit(document.passages[start - 1 :], part_length)
     starts = [start + len(passages)]
     while starts[-1] <= total and len(starts) <= MAX_PARTS_NAMED:
-        starts.append(starts[-1] + len(desk.fitting(reading.passages[starts[-1] - 1 :], beside)))
-    summary = f"passages {start} to {starts[0] - 1} of {total} of {reading.title}"
+        starts.append(starts[-1] + len(first_that_fit(document.passages[starts[-1] - 1 :], part_length)))
+    summary = f"passages {start} to {starts[0] - 1} of {total} of {document.title}"
     lines = []
     if next_parts := ", ".join(map(str, starts[:-1])):
         lines.append(f"The next parts start at {next_parts}; you can read them at once.")
         if start == 1:
-            lines.append(_outline(reading))
-    note = "\n".join(filter(None, (*lines, _links(reading, passages))))[: len(beside)]
-    return Findings(summary, passages, note, paged=(reading.url, total))
+            lines.append(_outline(document))
+    note = "\n".join(filter(None, (*lines, _links(document, passages))))[:note_length]
+    return ToolResult(summary, context.ids_of(passages), note, effects=(ReadInOrder(document.url, total),))
 
 
-def _outline(reading: Reading) -> str:
+def _outline(document: SplitDocument) -> str:
     """The deepest level of headings that is still short to list."""
     outline = ""
     for depth in (1, 2, 3):
         starts: dict[str, int] = {}
-        for passage in reading.passages:
+        for passage in document.passages:
             if passage.section and passage.main:
                 starts.setdefault(passage.section.split(" › ")[:depth][-1], passage.position)
         if starts and (len(starts) <= 25 or not outline):
-            outline = "Outline: " + "; ".join(f"{inert(heading[:50])} ({start})" for heading, start in starts.items())
+            outline = "Outline: " + "; ".join(
+                f"{sanitize(heading[:50])} ({start})" for heading, start in starts.items()
+            )
     return outline
 
 
-def _links(reading: Reading, passages: Sequence[Passage]) -> str:
+def _links(document: SplitDocument, passages: Sequence[Passage]) -> str:
     text = "\n".join(passage.text for passage in passages if passage.main)
-    links = [link for link in reading.links if len(link.text) > 3 and link.text in text and link.url != reading.url]
-    return "\n".join(f"Link: {inert(f'{link.text[:60]} | {link.url}')}" for link in links[:MAX_LINKS])
+    links = [link for link in document.links if len(link.text) > 3 and link.text in text and link.url != document.url]
+    return "\n".join(f"Link: {sanitize(f'{link.text[:60]} | {link.url}')}" for link in links[:MAX_LINKS])

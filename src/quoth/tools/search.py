@@ -1,62 +1,59 @@
-"""The `search` tool."""
+"""The `search` tool: run queries, read the top hits, and show the best passages that the agent has not seen."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Annotated
 
 from pydantic import Field
 
 from quoth.errors import ToolError
-from quoth.evidence.display import inert
-from quoth.evidence.language import detect_language
+from quoth.evidence.display import sanitize
+from quoth.evidence.passage import Passage
+from quoth.plural import count
 from quoth.runs.request import RunRequest
-from quoth.sources.backend import Query
-from quoth.sources.finder import PAGES_PER_SEARCH, Finds
-from quoth.tools.counting import count
-from quoth.tools.tool import Desk, Findings, tool
+from quoth.sources.page_store import PageStore
+from quoth.sources.retriever import Retriever, query_for
+from quoth.sources.searching import SearchResult
+from quoth.tools.context import ToolContext, first_that_fit
+from quoth.tools.results import Searched, ToolResult
+from quoth.tools.tool import tool
 
 MAX_QUERIES = 6
-REPEAT_PASSAGES = 5
 MAX_QUERY_LENGTH = 1000
+PASSAGES_OF_A_REPEAT = 5
 
 
 @tool
 async def search(
-    desk: Desk,
+    retriever: Retriever,
+    context: ToolContext,
+    /,
     queries: Annotated[list[str], Field(description="Run at once. One short query for each thing you need.")],
     since: date | None = None,
     until: date | None = None,
     sites: Annotated[tuple[str, ...], Field(description="Only these domains.")] = (),
     exclude_sites: tuple[str, ...] = (),
-) -> Findings:
+) -> ToolResult:
     """Search, read the top hits, and get the best passages that you have not seen yet."""
     texts = list(dict.fromkeys(filter(None, (" ".join(query.split())[:MAX_QUERY_LENGTH] for query in queries))))
     if not texts:
         raise ToolError("Give at least one query.")
-    filters = _narrowed(desk.run.request, since, until, sites, exclude_sites)
-    asked = [query_for(text, filters) for text in texts[:MAX_QUERIES]]
-    finds = await desk.finder.find(asked, desk.agent, patient=desk.patient)
+    filters = _narrowed(context.run.request, since, until, sites, exclude_sites)
+    asked = tuple(query_for(text, filters) for text in texts[:MAX_QUERIES])
+    found = await retriever.search(asked, context.agent, wait_for_all=not context.chooses_tools)
 
-    # Asking again must not page through ever worse passages. It brings only what would now be among the best.
-    ranked = desk.fitting(finds.passages)[:REPEAT_PASSAGES] if desk.searched.issuperset(asked) else finds.passages
-    best_seen = [f"[{desk.run.number(each)}]" for each in finds.passages[:3] if each in desk.in_view]
-    note = _note(finds, texts, best_seen)[: desk.room // 3]
-    passages = desk.fitting((each for each in ranked if each not in desk.in_view), note)
+    ranked: Sequence[Passage] = found.passages
+    if set(asked) <= {query for earlier in context.seen.effects(Searched) for query in earlier.queries}:
+        # Asking again must not page through ever worse passages. It brings only what would now be among the best.
+        ranked = first_that_fit(ranked, context.max_characters)[:PASSAGES_OF_A_REPEAT]
+    note = _note(found, texts, retriever.pages, context)[: context.max_characters // 3]
+    passages = first_that_fit(context.unseen(ranked), context.max_characters - len(note))
+
     summary = f"{count(len(passages), 'new passage')} from {count(len({each.url for each in passages}), 'source')}"
-    if pending := len(desk.finder.shelf.pending()):
+    if pending := len(retriever.pages.pending()):
         summary += f"; {count(pending, 'page')} still loading"
-    return Findings(summary, passages, note, finds.gaps, [hit.url for hit, _ in finds.hits], queries=asked)
-
-
-def query_for(text: str, request: RunRequest) -> Query:
-    return Query(
-        text,
-        PAGES_PER_SEARCH,
-        detect_language(text),
-        request.since,
-        request.until,
-        request.sites,
-        request.exclude_sites,
-    )
+    searched = Searched(asked, tuple(hit.url for hit in found.hits))
+    return ToolResult(summary, context.ids_of(passages), note, found.gaps, (searched,))
 
 
 def _narrowed(
@@ -72,14 +69,18 @@ def _narrowed(
     return request.model_copy(update=filters)
 
 
-def _note(finds: Finds, queries: list[str], best_seen: list[str]) -> str:
-    lines = [f"Among the best matches, you have seen {', '.join(best_seen)} already."] if best_seen else []
-    lines += [f"{inert(gap.target)}: {inert(gap.reason)}" for gap in finds.gaps if gap.target in queries]
+def _note(found: SearchResult, queries: list[str], pages: PageStore, context: ToolContext) -> str:
+    """What the model reads under the passages: failed queries, and each hit with the state of its page."""
+    ids = {passage: passage_id for passage_id, passage in context.seen.in_view().items()}
+    best_seen = ", ".join(f"[{ids[passage]}]" for passage in found.passages[:3] if passage in ids)
+    lines = [f"Among the best matches, you have seen {best_seen} already."] if best_seen else []
+    lines += [f"{sanitize(gap.target)}: {sanitize(gap.reason)}" for gap in found.gaps if gap.target in queries]
     if len(queries) > MAX_QUERIES:
         lines.append(f"Only the first {MAX_QUERIES} queries were run.")
-    # The ones that the model may have to act on come first, in case the list is cut.
-    for hit, page in sorted(finds.hits, key=lambda each: not (each[1] and each[1].pending)):
+    # The hits that the model may have to act on come first, in case the list is cut.
+    hits = [(hit, pages.get(hit.url)) for hit in found.hits]
+    for hit, page in sorted(hits, key=lambda each: not (each[1] and each[1].pending)):
         state = page.state if page else "not opened"
         hint = f" (read waits for it): {hit.snippet[:160]}" if page and page.pending else ""
-        lines.append(f"- {inert(f'{hit.title[:90]} | {hit.url} | {state}{hint}')}")
+        lines.append(f"- {sanitize(f'{hit.title[:90]} | {hit.url} | {state}{hint}')}")
     return "\n".join(lines)

@@ -1,21 +1,22 @@
 """The ReAct paper's actions on an encyclopedia: Search opens a page, and Lookup walks through it."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
 from quoth.errors import SearchError, ToolError, Unreadable
-from quoth.evidence.display import inert
+from quoth.evidence.display import sanitize
 from quoth.evidence.index import label_terms, opening_of
-from quoth.evidence.passage import Passage, Reading
+from quoth.evidence.passage import Passage, SplitDocument
 from quoth.evidence.terms import key_terms, terms
-from quoth.readers.pool import ReaderPool
-from quoth.readers.worker import Job
+from quoth.readers.worker import ParseJob
 from quoth.runs.result import Gap, Usage
 from quoth.sources.backend import Query
-from quoth.sources.mediawiki import Article, Disambiguation, Missing
-from quoth.tools.tool import Bookmark, Desk, Findings, Tool, tool
+from quoth.sources.backends.mediawiki import Article, Disambiguation, Missing
+from quoth.sources.page_store import PageStore
+from quoth.tools.context import ToolContext, first_that_fit
+from quoth.tools.results import Bookmark, Searched, ToolResult
+from quoth.tools.tool import sequential, tool
 
 LEAD_CHARACTERS = 2400
 MAX_OPTIONS = 25
@@ -28,73 +29,75 @@ class Encyclopedia(Protocol):
     def prefetch(self, titles: Iterable[str], language: str) -> None: ...
 
 
-def wiki_tools(wiki: Encyclopedia, readers: ReaderPool, language: str) -> list[Tool]:
-    def edition(title: str) -> str:
-        """A Chinese question may need an English page, which the model then asks for by its English title."""
-        return "en" if title.isascii() and language in ("zh", "ja", "ko", "ru", "ar") else language
-
-    async def open_article(desk: Desk, article: Article) -> Reading:
-        shelf = desk.finder.shelf
-        if (known := shelf.get(article.url)) and known.reading:
-            return known.reading
-        job = Job(article.html.encode(), article.url, title=article.title, is_fragment=True)
-        shelf.keep(reading := await readers.reading(job), job)
-        return reading
-
-    @tool
-    async def search(desk: Desk, entity: str) -> Findings:
-        """Open the page with this title and read its start."""
-        entity = entity.strip(" \"'")
-        outcome = partial(Findings, bookmark=Bookmark(), queries=[Query(entity)])
-        try:
-            page = await wiki.page(entity, edition(entity))
-            desk.run.charge("wikipedia", Usage(searches=1))
-            if isinstance(page, Missing):
-                wiki.prefetch(page.similar[:2], edition(entity))
-                similar = f"Similar: {'; '.join(map(inert, page.similar))}" if page.similar else "No title is similar."
-                return outcome(f"There is no page {entity}.", note=similar)
-            if isinstance(page, Disambiguation):
-                options = (f"- {inert(f'{title}: {about[:120]}')}" for title, about in page.options[:MAX_OPTIONS])
-                return outcome(f"{page.title} has several meanings. Search for one of them.", note="\n".join(options))
-            reading = await open_article(desk, page)
-        except (SearchError, Unreadable) as error:
-            gap = Gap(target=entity, reason=str(error), setback="search")
-            return outcome(f"The search failed: {error}", gaps=[gap])
-        wiki.prefetch(_likely_next(page, reading, desk.run.request.question), edition(entity))
-        lead = replace(desk, room=min(desk.room // 3, LEAD_CHARACTERS)).fitting(_lead(reading))
-        return outcome(f"Opened {page.title}.", lead, bookmark=Bookmark(entity))
-
-    async def lookup(desk: Desk, keyword: str) -> Findings:
-        """The next passage of the open page that holds this keyword."""
-        mark, keyword = desk.bookmark, keyword.strip(" \"'").lower()
-        try:
-            page = await wiki.page(mark.title, edition(mark.title)) if mark.title else None
-            if not isinstance(page, Article):
-                raise ToolError("No page is open. Search first.")
-            results = _holding(keyword, await open_article(desk, page))
-        except (SearchError, Unreadable) as error:
-            raise ToolError(f"The page could not be read again: {error}") from None
-        done = mark.results if keyword == mark.keyword else 0
-        if done < len(results):
-            moved_on = Bookmark(mark.title, keyword, done + 1)
-            return Findings(f"Result {done + 1} of {len(results)}", [results[done]], bookmark=moved_on, made=True)
-        if done:
-            return Findings(f"No more results for {keyword} in {page.title}.")
-        return Findings(f"{page.title} does not hold {keyword}.")
-
-    return [search, replace(tool(lookup), follows=True)]
+@tool
+async def search(
+    wiki: Encyclopedia, language: str, pages: PageStore, context: ToolContext, /, entity: str
+) -> ToolResult:
+    """Open the page with this title and read its start."""
+    entity = entity.strip(" \"'")
+    edition, searched = _edition(entity, language), Searched((Query(entity),))
+    no_page = partial(ToolResult, effects=(searched, Bookmark()))
+    try:
+        page = await wiki.page(entity, edition)
+        context.run.charge("wikipedia", Usage(searches=1))
+        if isinstance(page, Missing):
+            wiki.prefetch(page.similar[:2], edition)
+            similar = f"Similar: {'; '.join(map(sanitize, page.similar))}" if page.similar else "No title is similar."
+            return no_page(f"There is no page {entity}.", note=similar)
+        if isinstance(page, Disambiguation):
+            options = (f"- {sanitize(f'{title}: {about[:120]}')}" for title, about in page.options[:MAX_OPTIONS])
+            return no_page(f"{page.title} has several meanings. Search for one of them.", note="\n".join(options))
+        document = await _open(page, pages)
+    except (SearchError, Unreadable) as error:
+        return no_page(f"The search failed: {error}", gaps=(Gap(target=entity, reason=str(error), setback="search"),))
+    wiki.prefetch(_likely_next(page, document, context.run.request.question), edition)
+    lead = first_that_fit(_lead(document), min(context.max_characters // 3, LEAD_CHARACTERS))
+    return ToolResult(f"Opened {page.title}.", context.ids_of(lead), effects=(searched, Bookmark(entity)))
 
 
-def _lead(reading: Reading) -> list[Passage]:
+@sequential
+@tool
+async def lookup(
+    wiki: Encyclopedia, language: str, pages: PageStore, context: ToolContext, /, keyword: str
+) -> ToolResult:
+    """The next passage of the open page that holds this keyword."""
+    bookmark, keyword = [Bookmark(), *context.seen.effects(Bookmark)][-1], keyword.strip(" \"'").lower()
+    try:
+        page = await wiki.page(bookmark.title, _edition(bookmark.title, language)) if bookmark.title else None
+        if not isinstance(page, Article):
+            raise ToolError("No page is open. Search first.")
+        matches = _holding(keyword, await _open(page, pages))
+    except (SearchError, Unreadable) as error:
+        raise ToolError(f"The page could not be read again: {error}") from None
+    done = bookmark.results if keyword == bookmark.keyword else 0
+    if done < len(matches):
+        summary, moved = f"Result {done + 1} of {len(matches)}", Bookmark(bookmark.title, keyword, done + 1)
+        return ToolResult(summary, context.ids_of([matches[done]]), effects=(moved,), is_progress=True)
+    if done:
+        return ToolResult(f"No more results for {keyword} in {page.title}.")
+    return ToolResult(f"{page.title} does not hold {keyword}.")
+
+
+def _edition(title: str, language: str) -> str:
+    """A Chinese question may need an English page, which the model then asks for by its English title."""
+    return "en" if title.isascii() and language in ("zh", "ja", "ko", "ru", "ar") else language
+
+
+async def _open(article: Article, pages: PageStore) -> SplitDocument:
+    job = ParseJob(article.html.encode(), article.url, title=article.title, is_fragment=True)
+    return await pages.parse_and_add(job)
+
+
+def _lead(document: SplitDocument) -> list[Passage]:
     """The first paragraph, and then the rest of the page's top, with its infobox."""
-    opening = opening_of(reading)
-    top = (each for each in reading.passages if each.main and each.section == opening.section)
+    opening = opening_of(document)
+    top = (each for each in document.passages if each.main and each.section == opening.section)
     return [opening, *(each for each in top if each != opening)]
 
 
-def _holding(keyword: str, reading: Reading) -> list[Passage]:
+def _holding(keyword: str, document: SplitDocument) -> list[Passage]:
     """The passages with the keyword as a phrase, in any inflection; failing that, those with all its words."""
-    language = reading.passages[0].language
+    language = document.passages[0].language
     phrase, parts = terms(keyword, language), key_terms(keyword, language)
 
     def has_phrase(passage: Passage) -> bool:
@@ -103,12 +106,12 @@ def _holding(keyword: str, reading: Reading) -> list[Passage]:
     def has_words(passage: Passage) -> bool:
         return bool(parts) and all(f" {part} " in passage.terms + label_terms(passage) for part in parts)
 
-    return list(filter(has_phrase, reading.passages)) or list(filter(has_words, reading.passages))
+    return list(filter(has_phrase, document.passages)) or list(filter(has_words, document.passages))
 
 
-def _likely_next(article: Article, reading: Reading, question: str) -> list[str]:
+def _likely_next(article: Article, document: SplitDocument, question: str) -> list[str]:
     """The pages that the lead links to: first those that the question names, then people and other proper names."""
-    lead = opening_of(reading).text
+    lead = opening_of(document).text
 
     def promise(title: str) -> tuple[bool, bool, bool]:
         name = title.partition(" (")[0]

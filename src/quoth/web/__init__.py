@@ -1,1 +1,1 @@
-"""The one door to the network."""
+"""The one HTTP client, with its host guard, limits, cache and browser."""

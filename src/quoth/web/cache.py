@@ -6,10 +6,14 @@ import json
 import re
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from quoth.private import private_folder
+
+PAGES, WIKI = "pages", "wiki"
+"""The folders of the two caches."""
 MAX_CACHE_BYTES = 1_000_000_000
 PRUNE_SECONDS = 600
 KEPT_HEADERS = ("content-type", "etag", "last-modified", "cache-control", "age")
@@ -55,10 +59,10 @@ class PageCache:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._stamp = folder / "pruned"
 
     def new_body(self, url: str) -> Path:
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return self._folder / f"{self._record(url).stem}-{secrets.token_hex(6)}.body"
+        return private_folder(self._folder) / f"{self._record(url).stem}-{secrets.token_hex(6)}.body"
 
     def get(self, url: str) -> Download | None:
         try:
@@ -79,13 +83,31 @@ class PageCache:
             body.touch()
         return download
 
+    def delete(self, urls: Iterable[str]) -> None:
+        """Every version of these pages."""
+        stems = {self._record(url).stem for url in urls}
+        for path in self._folder.glob("*"):
+            if path.stem.partition("-")[0] in stems:
+                path.unlink(missing_ok=True)
+
+    def clear(self) -> None:
+        for path in self._folder.glob("*"):
+            path.unlink(missing_ok=True)
+
+    @property
+    def needs_pruning(self) -> bool:
+        """Every few minutes, in whichever process comes first."""
+        try:
+            return time.time() - self._stamp.stat().st_mtime > PRUNE_SECONDS
+        except FileNotFoundError:
+            return self._folder.exists()
+
     def prune(self, max_bytes: int = MAX_CACHE_BYTES) -> None:
-        """Delete the oldest files past the cap. Looks at most every few minutes."""
-        stamp = self._folder / "pruned"
+        """Delete the oldest files past the cap."""
         with contextlib.suppress(OSError):  # Another process is pruning too, or there is no cache to prune.
-            if stamp.exists() and time.time() - stamp.stat().st_mtime < PRUNE_SECONDS:
+            if not self.needs_pruning:
                 return
-            stamp.touch()
+            self._stamp.touch()
             files = [(path.stat(), path) for path in self._folder.iterdir()]
             for status, path in sorted(files, key=lambda file: -file[0].st_mtime):
                 max_bytes -= status.st_size

@@ -19,9 +19,9 @@ def feed(entries=""):
 
 
 @pytest.fixture
-def arxiv(server, door, monkeypatch):
+def arxiv(server, http, monkeypatch):
     monkeypatch.setattr(module, "INTERVAL", 0)
-    return module.Arxiv(Settings.load(arxiv_url=server.url), door)
+    return module.Arxiv(Settings.load(arxiv_url=server.url), http)
 
 
 async def test_a_question_finds_papers(server, arxiv):

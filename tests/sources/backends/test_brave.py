@@ -14,8 +14,8 @@ NOTHING = {"type": "search", "query": {"original": "tides"}}
 
 
 @pytest.fixture
-def brave(server, door):
-    return Brave(Settings.load(brave_url=server.url, brave_api_key="the-brave-key"), door)
+def brave(server, http):
+    return Brave(Settings.load(brave_url=server.url, brave_api_key="the-brave-key"), http)
 
 
 async def test_search(server, brave):

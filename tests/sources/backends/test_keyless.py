@@ -18,12 +18,12 @@ HIT = Hit("https://a.test/", "Tides", "The moon")
 
 
 @pytest.fixture
-def keyless(server, door, monkeypatch):
+def keyless(server, http, monkeypatch):
     """ddgs looks names up outside Python, so every engine is replaced by its real DuckDuckGo one, on loopback."""
     names = ("wikipedia", "first", "second")
     engines = {name: type(name, (Duckduckgo,), {"name": name, "search_url": f"{server.url}/{name}"}) for name in names}
     monkeypatch.setitem(ENGINES, "text", engines)
-    return Keyless(Settings.load(), door)
+    return Keyless(Settings.load(), http)
 
 
 async def test_filters_reach_the_engine(server, keyless):

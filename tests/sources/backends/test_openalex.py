@@ -19,9 +19,9 @@ WORK = {
 BARE = {"id": "https://openalex.org/W2", "doi": None, "primary_location": {"landing_page_url": "https://a.test/"}}
 
 
-async def test_search(server, door):
+async def test_search(server, http):
     server.add("/works", {"results": [WORK, BARE | {"display_name": "Bare", "abstract_inverted_index": None}]})
-    openalex = OpenAlex(Settings.load(openalex_url=server.url, openalex_api_key="the-openalex-key"), door)
+    openalex = OpenAlex(Settings.load(openalex_url=server.url, openalex_api_key="the-openalex-key"), http)
     abstract = "Ice the sea, the moon."
     assert await openalex.search(Query("What heats Europa?", since=date(2024, 1, 2), until=date(2024, 3, 5))) == [
         Hit("https://doi.org/10.1/tides", "Tides of Europa", abstract, "2024-03-05", "Odile Marsh", abstract),
@@ -43,8 +43,8 @@ async def test_search(server, door):
         ("the-openalex-key", 403, "key_not_activated", "not active yet"),
     ],
 )
-async def test_what_no_short_wait_mends_is_named_and_not_tried_again(server, door, key, status, said, message):
+async def test_what_no_short_wait_mends_is_named_and_not_tried_again(server, http, key, status, said, message):
     server.add("/works", Response({"message": said}, status, {"Retry-After": "300"}))
     with pytest.raises(SearchError, match=message):
-        await OpenAlex(Settings.load(openalex_url=server.url, openalex_api_key=key), door).search(Query("tides"))
+        await OpenAlex(Settings.load(openalex_url=server.url, openalex_api_key=key), http).search(Query("tides"))
     assert len(server.requests) == 1

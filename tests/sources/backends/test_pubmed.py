@@ -30,8 +30,8 @@ RECORDS = """<?xml version="1.0" ?>
 
 
 @pytest.fixture
-def pubmed(server, door):
-    return PubMed(Settings.load(pubmed_url=server.url, pubmed_api_key=KEY), door)
+def pubmed(server, http):
+    return PubMed(Settings.load(pubmed_url=server.url, pubmed_api_key=KEY), http)
 
 
 def form(request):

@@ -18,8 +18,8 @@ FAILED = [["duckduckgo", "CAPTCHA"], ["brave", "timeout"]]
 
 
 @pytest.fixture
-def searxng(server, door):
-    return SearXNG(Settings.load(searxng_url=server.url), door)
+def searxng(server, http):
+    return SearXNG(Settings.load(searxng_url=server.url), http)
 
 
 async def test_hits_count_though_some_engines_failed(server, searxng):
@@ -58,6 +58,6 @@ async def test_failures_are_named(server, searxng, reply, message):
         await searxng.search(Query("tides"))
 
 
-async def test_it_needs_an_address(door):
+async def test_it_needs_an_address(http):
     with pytest.raises(ConfigError, match="SEARXNG_URL"):
-        SearXNG(Settings(), door)
+        SearXNG(Settings(), http)

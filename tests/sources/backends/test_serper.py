@@ -10,8 +10,8 @@ from tests.support.server import Response
 
 
 @pytest.fixture
-def serper(server, door):
-    return Serper(Settings.load(serper_url=server.url, serper_api_key="the-serper-key"), door)
+def serper(server, http):
+    return Serper(Settings.load(serper_url=server.url, serper_api_key="the-serper-key"), http)
 
 
 async def test_search(server, serper):
@@ -55,6 +55,6 @@ async def test_it_slows_to_the_limit_that_a_free_plan_names(server, serper):
     assert server.requests[-1].at - server.requests[1].at > 0.2
 
 
-async def test_it_needs_a_key(door):
+async def test_it_needs_a_key(http):
     with pytest.raises(ConfigError, match="SERPER_API_KEY"):
-        Serper(Settings.load(), door)
+        Serper(Settings.load(), http)

@@ -18,9 +18,9 @@ def pace():
 
 
 @pytest.fixture
-def service(door, pace):
+def service(http, pace):
     advice = {b"QUOTA": "the quota is spent", 403: "the key was refused"}
-    return Service(Settings.load(serper_api_key=KEY), door, pace, at_once=2, advice=advice)
+    return Service(Settings.load(serper_api_key=KEY), http, pace, at_once=2, advice=advice)
 
 
 @pytest.mark.parametrize("status", [429, 503])

@@ -10,8 +10,8 @@ from tests.support.server import Response
 
 
 @pytest.fixture
-def tavily(server, door):
-    return Tavily(Settings.load(tavily_url=server.url, tavily_api_key="the-tavily-key"), door)
+def tavily(server, http):
+    return Tavily(Settings.load(tavily_url=server.url, tavily_api_key="the-tavily-key"), http)
 
 
 async def test_page_text_comes_with_the_hits_that_have_it(server, tavily):

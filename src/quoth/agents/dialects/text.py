@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quoth.agents.conversation import Conversation
-from quoth.agents.dialects import Move
+from quoth.agents.conversation import Conversation, Step
 from quoth.claims.markup import cited_ids
-from quoth.models.interface import Call, Message, Prompt, Reply
+from quoth.models.interface import Message, Prompt, Reply, ToolCall
 from quoth.models.prompts import render
 from quoth.models.reasoning import split_tagged
 from quoth.tools.tool import Tool
@@ -32,50 +31,53 @@ class TextDialect:
     constrained: bool = False
     """Whether the model can be held to the protocol's grammar."""
 
-    def prompt(self, talk: Conversation, tools: Sequence[Tool]) -> Prompt:
-        messages: list[Message] = [render("opening", talk=talk)]
-        for step, turn in enumerate(talk.turns, 1):
-            observed = "\n\n".join(filter(None, (*map(talk.show, turn.seen), turn.remarks)))
-            messages += Reply(_spoken(turn.reply.text) or "..."), f"Observation {step}: {observed}"
+    def prompt(self, conversation: Conversation, tools: Sequence[Tool]) -> Prompt:
+        messages: list[Message] = [render("opening", conversation=conversation)]
+        for number, step in enumerate(conversation.steps, 1):
+            shown = (conversation.show(result) for _, result in step.observations)
+            observed = "\n\n".join(filter(None, (*shown, step.remarks)))
+            messages += Reply(_before_observation(step.reply.text) or "..."), f"Observation {number}: {observed}"
         if not tools:
             messages[-1] = f"{messages[-1]}\n\n{render('conclude_text')}"
-        instructions = talk.instructions
+        instructions = conversation.instructions
         if not self.explained:
             instructions += "\n\n" + render("protocol", tools=[each.spec for each in tools])
-        return Prompt(instructions, messages, stop=STOPS, pattern=_grammar(talk, tools) if self.constrained else None)
+        return Prompt(
+            instructions, messages, stop=STOPS, pattern=_grammar(conversation, tools) if self.constrained else None
+        )
 
     def draft(self, text: str) -> str:
-        return self.move(Reply(text)).answer
+        return self.parse(Reply(text)).answer
 
-    def move(self, reply: Reply) -> Move:
-        text = _spoken(reply.text)
+    def parse(self, reply: Reply) -> Step:
+        text = _before_observation(reply.text)
         actions = list(_ACTION.finditer(text))
         thought = _THOUGHT.sub("", text[: actions[0].start()] if actions else text).strip() or reply.reasoning
         if not actions:
             if cited_ids(text) and not _THOUGHT.match(text):
-                return Move(reply.reasoning, answer=text)
-            return Move(thought, complaint=render("protocol_complaint"))
+                return Step(thought=reply.reasoning, answer=text)
+            return Step(thought=thought, feedback=render("protocol_complaint"))
         calls = []
         for action in actions:
             name = (action[1] or action[2]).lower()
             name, opener, rest = CHINESE_ACTIONS.get(name, name), action[0][-1], text[action.end() :]
             if name != "finish":
                 reach = rest if rest.startswith("{") else rest.partition("\n")[0]  # Only JSON may run over lines.
-                calls.append(Call("", name, _argument(reach, opener)))
+                calls.append(ToolCall("", name, _argument(reach, opener)))
             elif not calls:  # After a look-up in the same reply, it could only be a guess at what that will show.
                 answer = _argument(rest, opener)
-                return Move(thought, answer=answer, complaint="" if answer else render("protocol_complaint"))
-        return Move(thought, tuple(calls))
+                return Step(thought=thought, answer=answer, feedback="" if answer else render("protocol_complaint"))
+        return Step(thought=thought, calls=tuple(calls))
 
 
-def _grammar(talk: Conversation, tools: Sequence[Tool]) -> str:
-    step = len(talk.turns) + 1
+def _grammar(conversation: Conversation, tools: Sequence[Tool]) -> str:
+    step = len(conversation.steps) + 1
     # Until something was read, there is nothing to finish with.
-    actions = [*(each.name.title() for each in tools), "Finish"] if talk.in_view() or not tools else ["Search"]
+    actions = [*(each.name.title() for each in tools), "Finish"] if conversation.in_view() or not tools else ["Search"]
     return rf"Thought {step}: [^\n]{{1,160}}\nAction {step}: ({'|'.join(actions)})\[[^\]\n]{{1,80}}\]"
 
 
-def _spoken(text: str) -> str:
+def _before_observation(text: str) -> str:
     """A reply up to where the model began to make up its own observation."""
     return _OBSERVATION.split(split_tagged(text)[1])[0].strip()
 

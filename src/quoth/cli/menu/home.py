@@ -9,26 +9,21 @@ from typing import Any
 import click
 
 from quoth import __version__
-from quoth.cli.batch.runner import run_batch
+from quoth.cli.batch_view import run_batch
 from quoth.cli.keys import change_keys
-from quoth.cli.menu.past import PLANNED_MODES, Past, show_run
+from quoth.cli.menu.past import Past, show_run
 from quoth.cli.prompts import Back, choose, existing_path, interruptible, line, tell
 from quoth.errors import QuothError
+from quoth.plural import count
 from quoth.researcher import Researcher
 from quoth.researcher.options import Options
-from quoth.runs.history import History
-from quoth.runs.request import Mode
+from quoth.runs.modes import DEFAULT_MODE, MODES, QUESTION_MODES
+from quoth.runs.sessions import clear_session
 from quoth.settings import Settings
-from quoth.tools.counting import count
 
 Action = Callable[[], Awaitable[None]]
 
-MODES: dict[str, Mode] = {
-    "Standard: a checked answer": "standard",
-    "Deep: a plan, then a report": "deep",
-    "Team: a report with analysis": "team",
-    "Wiki: Wikipedia only": "wiki",
-}
+MODE_CHOICES = {f"{name.title()}: {mode.description}": name for name, mode in QUESTION_MODES.items()}
 
 
 class Menu:
@@ -37,7 +32,7 @@ class Menu:
         self._researcher = Researcher(**defaults)
         self._keeping = contextlib.AsyncExitStack()
         self._session = f"menu-{secrets.token_hex(4)}"
-        self._mode: Mode = "standard"
+        self._mode = DEFAULT_MODE
         self._docs: list[Path] = []
 
     async def run(self) -> None:
@@ -59,15 +54,16 @@ class Menu:
                     tell()
 
     async def _ask(self) -> None:
-        self._mode = await choose("Mode:", MODES, self._mode)
-        docs = [] if self._mode == "wiki" else await _documents()
+        self._mode = await choose("Mode:", MODE_CHOICES, self._mode)
+        mode = MODES[self._mode]
+        docs = await _documents() if mode.reads == "anything" else []
         question = await line("Question:")
         if question and docs != self._docs:
             # What was read in private documents must not find its way into a later search of the web.
             self._docs = docs
             if await self._forget_turns():
                 tell("The documents have changed, so the session starts afresh.", "dim")
-        options = Options(mode=self._mode, session=self._session, review_plan=self._mode in PLANNED_MODES)
+        options = Options(mode=self._mode, session=self._session, review_plan=mode.has_plan)
         while question:
             events = self._researcher.stream(question, **options | {"docs": tuple(docs)})
             if (await show_run(self._researcher, events)).status in ("stopped", "failed"):
@@ -77,7 +73,7 @@ class Menu:
 
     async def _run_tasks(self) -> None:
         if path := await existing_path("Task file:"):
-            options = self._defaults | {"mode": await choose("Mode:", MODES, self._mode)}
+            options = self._defaults | {"mode": await choose("Mode:", MODE_CHOICES, self._mode)}
             with path.open("rb") as file:
                 await run_batch(self._researcher, file, options)
 
@@ -101,7 +97,7 @@ class Menu:
 
     async def _forget_turns(self) -> int:
         async with self._researcher.services() as services:
-            return History(services.journal).clear_session(self._session)
+            return clear_session(services.journal, self._session)
 
 
 async def _documents() -> list[Path]:
@@ -120,4 +116,4 @@ async def _attempt(action: Action) -> None:
     except (QuothError, click.ClickException, OSError) as error:
         tell(str(error), "red")
     except Exception as error:  # noqa: BLE001 (shown to the user)
-        tell(f"A fault in quoth itself: {error!r}", "red")
+        tell(f"A bug in quoth: {error!r}", "red")

@@ -5,17 +5,16 @@ from collections.abc import AsyncGenerator
 
 from quoth.cli.menu.picker import Picker
 from quoth.cli.output import complain
-from quoth.cli.progress import shorten
 from quoth.cli.prompts import Back, choose, interruptible, tell
 from quoth.cli.watching import follow, progress_view, show_footer, show_result
 from quoth.report import summary
+from quoth.report.characters import shorten
 from quoth.researcher import Researcher
 from quoth.runs.events import Event, Text
 from quoth.runs.history import History, RunSummary
 from quoth.runs.journal import Journal
 from quoth.runs.result import Result
 
-PLANNED_MODES = ("deep", "team")
 RECENT_LOGS = 50
 
 
@@ -74,7 +73,7 @@ class Past:
         """With the same options, and in the same session, without which a follow-up would make no sense."""
         request = self._history.request(run)
         options = request.model_dump(exclude={"question", "earlier"})
-        options["review_plan"] = request.mode in PLANNED_MODES
+        options["review_plan"] = request.mode_spec.has_plan
         return self._researcher.stream(request.question, **options)
 
     def _show_log(self, result: Result) -> None:

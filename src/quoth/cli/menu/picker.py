@@ -12,8 +12,8 @@ from prompt_toolkit.layout.processors import BeforeInput
 from rich.cells import cell_len, set_cell_size
 
 from quoth.cli.output import harmless
-from quoth.cli.progress import shorten
 from quoth.cli.prompts import Back, answer, screen
+from quoth.report.characters import shorten
 from quoth.runs.history import RunSummary
 
 ROWS = 12

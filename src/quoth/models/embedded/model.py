@@ -8,19 +8,19 @@ from pathlib import Path
 
 from filelock import AsyncFileLock
 
-from quoth.background import Child, ChildDied, in_thread, on_this_loop
+from quoth.background import ChildDied, ChildProcess, in_thread, on_this_loop
 from quoth.errors import ConfigError, ContextFull, ModelError
 from quoth.models.embedded.engine import Generate, Generated, Load
+from quoth.models.embedded.parameters import count_parameters
 from quoth.models.embedded.weights import Refused, download, language_model_files
-from quoth.models.interface import CallResult, Listener, Message, Prompt, Reply
+from quoth.models.interface import Listener, Message, Prompt, Reply, ToolMessage
+from quoth.models.profiles import Profile, embedded_profile
 from quoth.runs.events import Notice
 from quoth.runs.result import Usage
 from quoth.settings import Settings
 
 DEFAULT = "unsloth/Qwen3-1.7B-GGUF"
 FALLBACK = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-MAX_PROMPT_CHARACTERS = 16_000
-MAX_REPLY_TOKENS = 300
 # The engine's prefix cache never gives memory back, so the process is replaced now and then.
 REPLIES_PER_PROCESS = 12
 
@@ -30,8 +30,6 @@ class CannotLoad(ModelError):
 
 
 class EmbeddedModel:
-    embedded = True
-
     def __init__(self, source: str | None, settings: Settings) -> None:
         if not importlib.util.find_spec("mistralrs"):
             raise ConfigError(
@@ -43,13 +41,19 @@ class EmbeddedModel:
         self._choice_file = self._folder / "default.txt"
         self._chosen_by_user = source is not None
         self._source = source or (self._choice_file.read_text().strip() if self._choice_file.exists() else DEFAULT)
-        self._child: Child | None = None
+        self._child: ChildProcess | None = None
+        self._parameters = int(note.read_text()) if (note := self._note("parameters")).exists() else 0
         self._replies = 0
         self._busy = asyncio.Lock()
 
     @property
     def name(self) -> str:
         return f"local:{self._source}"
+
+    @property
+    def profile(self) -> Profile:
+        """It counts as small until it has been loaded once."""
+        return embedded_profile(self._parameters)
 
     def price(self, usage: Usage) -> float:
         return 0
@@ -60,7 +64,8 @@ class EmbeddedModel:
                 await self._ready_child(listener)
 
     async def reply(self, prompt: Prompt, listener: Listener) -> Reply:
-        if len(str(prompt)) > MAX_PROMPT_CHARACTERS:
+        assert self.profile.max_prompt and self.profile.max_reply_tokens
+        if len(str(prompt)) > self.profile.max_prompt:
             raise ContextFull("The question is too long for the embedded model. Shorten it, or connect a larger model.")
         messages = [{"role": "system", "content": prompt.instructions}, *map(_chat_message, prompt.messages)]
         job = Generate(
@@ -68,7 +73,7 @@ class EmbeddedModel:
             prompt.schema,
             prompt.pattern,
             list(prompt.stop),
-            prompt.max_tokens or MAX_REPLY_TOKENS,
+            prompt.max_tokens or self.profile.max_reply_tokens,
             self._settings.temperature or 0,
         )
         async with self._busy:
@@ -78,7 +83,7 @@ class EmbeddedModel:
                 done: Generated = await child.ask(job)
             except ChildDied as death:
                 raise ModelError(f"The embedded model's process ended ({death}). It may be short of memory.") from None
-        listener.hear(done.text)
+        listener.on_text(done.text)
         usage = Usage(model_calls=1, input_tokens=done.input_tokens, output_tokens=done.output_tokens)
         return Reply(done.text, usage=usage)
 
@@ -86,47 +91,55 @@ class EmbeddedModel:
         if self._child:
             self._child.kill()
 
-    async def _ready_child(self, listener: Listener) -> Child:
+    async def _ready_child(self, listener: Listener) -> ChildProcess:
         if self._child and self._child.alive and self._replies < REPLIES_PER_PROCESS:
             return self._child
         await self.aclose()
         try:
-            self._child = await _start(Load(await self._weights(listener)))
+            self._child = await _start(Load(weights := await self._weights(listener)))
         except (Refused, CannotLoad) as error:
             if self._chosen_by_user or self._source == FALLBACK:
                 raise ModelError(f"The embedded model cannot be used: {error}. Choose another with --model.") from None
-            listener.tell(Notice(text=f"The default model cannot be used: {error}. Using {FALLBACK} from now on."))
-            self._source = FALLBACK
+            listener.emit(Notice(text=f"The default model cannot be used: {error}. Using {FALLBACK} from now on."))
+            self._source, self._parameters = FALLBACK, 0
             self._choice_file.write_text(FALLBACK)
             return await self._ready_child(listener)
+        if not self._parameters:
+            self._parameters = await in_thread(count_parameters, weights)
+            self._note("parameters").write_text(str(self._parameters))
         self._replies = 0
         return self._child
+
+    def _cache_path(self) -> Path:
+        path = Path(self._source).expanduser()
+        identity = f"{path.resolve()} {path.stat().st_mtime}" if path.exists() else self._source
+        return self._folder / f"{path.name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
+
+    def _note(self, suffix: str) -> Path:
+        return Path(f"{self._cache_path()}.{suffix}")
 
     async def _weights(self, listener: Listener) -> Path:
         """Weights that load as they are. Their place is noted, so a later start needs no network."""
         self._folder.mkdir(parents=True, exist_ok=True)
-        path = Path(self._source).expanduser()
-        identity = f"{path.resolve()} {path.stat().st_mtime}" if path.exists() else self._source
-        place = self._folder / f"{path.name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
-        note = place.with_name(place.name + ".json")
+        path, place, note = Path(self._source).expanduser(), self._cache_path(), self._note("json")
         async with AsyncFileLock(f"{place}.lock"):
             if place.is_dir():
                 return place
             if note.exists() and (noted := Path(json.loads(note.read_text()))).exists():
                 return noted
             if not path.exists():
-                files = await in_thread(download, self._source, language_model_files, on_this_loop(listener.tell))
+                files = await in_thread(download, self._source, language_model_files, on_this_loop(listener.emit))
                 path = files[0] if files[0].suffix == ".gguf" else files[0].parent
             if path.is_file() or any(path.glob("*.uqff")):
                 note.write_text(json.dumps(str(path.absolute())))
                 return path.absolute()
-            listener.tell(Notice(text=f"Quantising {self._source}, once. This takes about a minute."))
+            listener.emit(Notice(text=f"Quantising {self._source}, once. This takes about a minute."))
             (await _start(Load(path.absolute(), quantise_to=place))).kill()  # A fresh process needs half the memory.
             return place
 
 
-async def _start(job: Load) -> Child:
-    child = Child("quoth.models.embedded.engine", {"RUST_LOG": "off", "HF_HUB_OFFLINE": "1"})
+async def _start(job: Load) -> ChildProcess:
+    child = ChildProcess("quoth.models.embedded.engine", {"RUST_LOG": "off", "HF_HUB_OFFLINE": "1"})
     try:
         await child.ask(job)
     except (ModelError, ChildDied) as error:
@@ -138,4 +151,4 @@ async def _start(job: Load) -> Child:
 def _chat_message(message: Message) -> dict[str, str]:
     if isinstance(message, Reply):
         return {"role": "assistant", "content": message.text}
-    return {"role": "user", "content": message.text if isinstance(message, CallResult) else message}
+    return {"role": "user", "content": message.text if isinstance(message, ToolMessage) else message}

@@ -13,7 +13,7 @@ import httpx2
 from quoth.errors import ModelError
 from quoth.runs.events import Notice, Progress
 
-Tell = Callable[[Notice | Progress], object]
+Emit = Callable[[Notice | Progress], object]
 
 PLAIN_FILES = ("*.safetensors", "*.json", "*.jinja", "tokenizer.model")
 GGUF_PREFERENCE = ("*Q4_K_M.gguf", "*q4_k_m.gguf", "*Q4*.gguf", "*q4*.gguf", "*.gguf")
@@ -23,7 +23,7 @@ class Refused(ModelError):
     """The hub does not have this model, or will not give it out."""
 
 
-def download(repository: str, choose: Callable[[list[str]], list[str]], tell: Tell) -> list[Path]:
+def download(repository: str, choose: Callable[[list[str]], list[str]], emit: Emit) -> list[Path]:
     """The files that `choose` picks from a repository's list, in the hub's shared cache. Blocks."""
     import huggingface_hub as hub
     from huggingface_hub import errors
@@ -36,10 +36,10 @@ def download(repository: str, choose: Callable[[list[str]], list[str]], tell: Te
 
         def report(done: int) -> None:
             if total:
-                tell(Progress(task=f"Downloading {repository}", done=min(done, total), total=total, unit="bytes"))
+                emit(Progress(task=f"Downloading {repository}", done=min(done, total), total=total, unit="bytes"))
 
         if total:
-            tell(Notice(text=f"Downloading {repository} from the Hugging Face hub: {total / 1e6:,.0f} MB, once."))
+            emit(Notice(text=f"Downloading {repository} from the Hugging Face hub: {total / 1e6:,.0f} MB, once."))
         bar = _bar(report)
         paths = [Path(hub.hf_hub_download(repository, name, tqdm_class=bar)) for name in names]
         report(total)

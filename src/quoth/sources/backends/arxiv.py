@@ -10,7 +10,7 @@ from quoth.sources.backend import Hit, Query
 from quoth.sources.backends.hits import iso_date, paper, read_each, xml
 from quoth.sources.backends.keywords import all_or_any, keywords
 from quoth.sources.backends.service import Service
-from quoth.web.door import Door
+from quoth.web.client import HttpClient
 from quoth.web.limits import Pace
 
 INTERVAL = 3
@@ -18,9 +18,9 @@ OPENED = date(1991, 1, 1)
 
 
 class Arxiv:
-    def __init__(self, settings: Settings, door: Door) -> None:
+    def __init__(self, settings: Settings, http: HttpClient) -> None:
         self._url = f"{settings.arxiv_url}/api/query"
-        self._service = Service(settings, door, Pace(INTERVAL), at_once=1, advice={})
+        self._service = Service(settings, http, Pace(INTERVAL), at_once=1, advice={})
 
     async def search(self, query: Query) -> list[Hit]:
         terms = [f"all:{word}" for word in keywords(query.text, query.language)]

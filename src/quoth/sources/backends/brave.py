@@ -8,7 +8,7 @@ from quoth.sources.backend import Hit, Query
 from quoth.sources.backends.hits import dig, hit, iso_date, read_each
 from quoth.sources.backends.queries import given, with_sites
 from quoth.sources.backends.service import Service, required
-from quoth.web.door import Door
+from quoth.web.client import HttpClient
 from quoth.web.limits import Pace
 
 MAX_HITS = 20
@@ -24,11 +24,11 @@ ADVICE: dict[int | bytes, str] = {
 
 
 class Brave:
-    def __init__(self, settings: Settings, door: Door) -> None:
+    def __init__(self, settings: Settings, http: HttpClient) -> None:
         self._key = required(settings.brave_api_key, "BRAVE_API_KEY", "Get a key at https://brave.com/search/api.")
         self._url = f"{settings.brave_url}/res/v1/web/search"
         self._pace = Pace(1 / 50)
-        self._service = Service(settings, door, self._pace, at_once=50, advice=ADVICE)
+        self._service = Service(settings, http, self._pace, at_once=50, advice=ADVICE)
 
     async def search(self, query: Query) -> list[Hit]:
         params = given(

@@ -14,7 +14,7 @@ from quoth.sources.backend import Hit, Query
 from quoth.sources.backends.hits import hit, read_each
 from quoth.sources.backends.queries import period, with_sites
 from quoth.sources.backends.service import LONGEST_WAIT
-from quoth.web.door import Door
+from quoth.web.client import HttpClient
 from quoth.web.limits import Pace
 
 INTERVAL = 1.0
@@ -30,8 +30,8 @@ WAY_OUT = "wait a minute, or set SERPER_API_KEY, BRAVE_API_KEY, TAVILY_API_KEY o
 
 
 class Keyless:
-    def __init__(self, settings: Settings, door: Door) -> None:
-        self._seconds = min(SECONDS_PER_ENGINE, door.seconds)
+    def __init__(self, settings: Settings, http: HttpClient) -> None:
+        self._seconds = min(SECONDS_PER_ENGINE, http.seconds)
         self._paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(INTERVAL / settings.quoth_rate_share))
 
     async def search(self, query: Query) -> list[Hit]:

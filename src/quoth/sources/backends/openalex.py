@@ -9,7 +9,7 @@ from quoth.sources.backends.hits import dig, iso_date, paper, plain, read_each
 from quoth.sources.backends.keywords import all_or_any, keywords
 from quoth.sources.backends.queries import given
 from quoth.sources.backends.service import Service
-from quoth.web.door import Door
+from quoth.web.client import HttpClient
 from quoth.web.limits import Pace
 
 MAX_HITS = 100
@@ -20,7 +20,7 @@ SPENT = "the key's daily budget is used up; it is renewed at midnight UTC"
 
 
 class OpenAlex:
-    def __init__(self, settings: Settings, door: Door) -> None:
+    def __init__(self, settings: Settings, http: HttpClient) -> None:
         self._key = settings.openalex_api_key
         self._url = f"{settings.openalex_url}/works"
         advice: dict[int | bytes, str] = {
@@ -30,7 +30,7 @@ class OpenAlex:
             401: "the key was refused; check OPENALEX_API_KEY",
             **dict.fromkeys(() if self._key else (429, 503), f"is rationing searches without a key; {GET_KEY}"),
         }
-        self._service = Service(settings, door, Pace(1 / 10), at_once=10, advice=advice)
+        self._service = Service(settings, http, Pace(1 / 10), at_once=10, advice=advice)
 
     async def search(self, query: Query) -> list[Hit]:
         return await all_or_any(keywords(query.text, query.language), partial(self._find, query))

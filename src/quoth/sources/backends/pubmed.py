@@ -11,7 +11,7 @@ from quoth.sources.backends.hits import dig, iso_date, paper, read_each, xml
 from quoth.sources.backends.keywords import all_or_any, keywords
 from quoth.sources.backends.queries import given
 from quoth.sources.backends.service import Service
-from quoth.web.door import Door, ServiceReply
+from quoth.web.client import HttpClient, ServiceResponse
 from quoth.web.limits import Pace
 
 ADVICE: dict[int | bytes, str] = {
@@ -21,13 +21,13 @@ ADVICE: dict[int | bytes, str] = {
 
 
 class PubMed:
-    def __init__(self, settings: Settings, door: Door) -> None:
+    def __init__(self, settings: Settings, http: HttpClient) -> None:
         key = settings.pubmed_api_key
         per_second = 10 if key else 3
         self._url = f"{settings.pubmed_url}/entrez/eutils"
         self._common = given(db="pubmed", tool="quoth", api_key=key and key.get_secret_value())
         self._redact = settings.redact
-        self._service = Service(settings, door, Pace(1 / per_second), at_once=per_second, advice=ADVICE)
+        self._service = Service(settings, http, Pace(1 / per_second), at_once=per_second, advice=ADVICE)
 
     async def search(self, query: Query) -> list[Hit]:
         ids = await all_or_any(keywords(query.text, query.language), partial(self._find, query))
@@ -46,7 +46,7 @@ class PubMed:
             raise SearchError(f"the search failed: {self._redact(str(result['ERROR']))[:300]}")
         return read_each(dig(result, "idlist"), lambda pmid: str(int(pmid)))
 
-    async def _call(self, utility: str, **params: object) -> ServiceReply:
+    async def _call(self, utility: str, **params: object) -> ServiceResponse:
         # By POST, since the HTTP library logs addresses, and the key would be in one.
         return await self._service.call("POST", f"{self._url}/{utility}.fcgi", data=self._common | params)
 

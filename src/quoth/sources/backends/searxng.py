@@ -11,7 +11,7 @@ from quoth.sources.backend import Hit, Query
 from quoth.sources.backends.hits import dig, hit, iso_date, read_each
 from quoth.sources.backends.queries import given, period, with_sites
 from quoth.sources.backends.service import Service, required
-from quoth.web.door import Door
+from quoth.web.client import HttpClient
 from quoth.web.limits import Pace
 
 ADVICE: dict[int | bytes, str] = {
@@ -26,10 +26,10 @@ COMMANDS = re.compile(r"(?<!\S)[!:<]+")
 
 
 class SearXNG:
-    def __init__(self, settings: Settings, door: Door) -> None:
+    def __init__(self, settings: Settings, http: HttpClient) -> None:
         instance = required(settings.searxng_url, "SEARXNG_URL", "Set it to the address of a SearXNG instance.")
         self._url = f"{instance.removesuffix('/search')}/search"
-        self._service = Service(settings, door, Pace(), at_once=64, advice=ADVICE)
+        self._service = Service(settings, http, Pace(), at_once=64, advice=ADVICE)
 
     async def search(self, query: Query) -> list[Hit]:
         text = with_sites(replace(query, text=COMMANDS.sub("", query.text)), characters=499, words=50)

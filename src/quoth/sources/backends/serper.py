@@ -8,7 +8,7 @@ from quoth.sources.backend import Hit, Query
 from quoth.sources.backends.hits import dig, hit, iso_date, read_each
 from quoth.sources.backends.queries import given, with_sites
 from quoth.sources.backends.service import Service, is_busy, required
-from quoth.web.door import Door, ServiceReply
+from quoth.web.client import HttpClient, ServiceResponse
 from quoth.web.limits import Pace
 
 MAX_HITS = 10
@@ -24,7 +24,7 @@ NAMED_LIMIT = re.compile(rb"up to ([1-9]\d{0,3}) requests per second")
 class PlanPace(Pace):
     """A paid plan allows 50 requests a second. A free one allows 5, and says so only when it refuses one."""
 
-    def heed(self, reply: ServiceReply) -> bool:
+    def heed(self, reply: ServiceResponse) -> bool:
         """Whether the service is busy."""
         if (busy := is_busy(reply)) and (named := NAMED_LIMIT.search(reply.body)):
             self._interval = 1 / int(named[1])
@@ -32,11 +32,11 @@ class PlanPace(Pace):
 
 
 class Serper:
-    def __init__(self, settings: Settings, door: Door) -> None:
+    def __init__(self, settings: Settings, http: HttpClient) -> None:
         self._key = required(settings.serper_api_key, "SERPER_API_KEY", "Get a key at https://serper.dev.")
         self._url = f"{settings.serper_url}/search"
         pace = PlanPace(1 / 50)
-        self._service = Service(settings, door, pace, at_once=50, advice=ADVICE, busy=pace.heed)
+        self._service = Service(settings, http, pace, at_once=50, advice=ADVICE, busy=pace.heed)
 
     async def search(self, query: Query) -> list[Hit]:
         # No `hl`: Google tells the language from the words, and would translate the dates.

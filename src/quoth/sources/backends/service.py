@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from quoth.errors import ConfigError, SearchError
 from quoth.settings import Settings
-from quoth.web.door import Door, ServiceReply
+from quoth.web.client import HttpClient, ServiceResponse
 from quoth.web.limits import Pace, retry_after
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ def required(value: T | None, setting: str, way_out: str) -> T:
     return value
 
 
-def is_busy(reply: ServiceReply) -> bool:
+def is_busy(reply: ServiceResponse) -> bool:
     return reply.status in (429, 503)
 
 
@@ -57,15 +57,15 @@ class Service:
     def __init__(
         self,
         settings: Settings,
-        door: Door,
+        http: HttpClient,
         pace: Pace,
         *,
         at_once: int,
         advice: Mapping[int | bytes, str],
-        busy: Callable[[ServiceReply], bool] = is_busy,
+        busy: Callable[[ServiceResponse], bool] = is_busy,
     ) -> None:
         self._settings = settings
-        self._door = door
+        self._http = http
         self._pace = pace
         pace.share = settings.quoth_rate_share
         self._slots = asyncio.Semaphore(max(1, int(at_once * pace.share)))
@@ -79,14 +79,14 @@ class Service:
         """Whether a call would start at once."""
         return not (self._slots.locked() or self._pace.wait or self._resting_until > time.monotonic())
 
-    async def call(self, method: str, url: str, **request: Any) -> ServiceReply:
+    async def call(self, method: str, url: str, **request: Any) -> ServiceResponse:
         """A successful reply, or `SearchError`. Takes httpx's arguments."""
         for attempt in range(ATTEMPTS):
             async with self._slots:
                 await self._turn()
                 if attempt:
                     self._pace.hold(FIRST_BACKOFF)  # Retries go in single file, or they would collide again.
-                reply = await self._door.call(method, url, **request)
+                reply = await self._http.call(method, url, **request)
             if not self._busy(reply):
                 break
             self._back_off(reply, attempt)
@@ -99,7 +99,7 @@ class Service:
             raise SearchError(f"{self._reason_to_rest} (it will be asked again in {rest:.0f} s)")
         await self._pace.turn()
 
-    def _back_off(self, reply: ServiceReply, attempt: int) -> None:
+    def _back_off(self, reply: ServiceResponse, attempt: int) -> None:
         if any(isinstance(sign, bytes) and sign in reply.body for sign in self._advice):
             raise SearchError(self._explain(reply))  # Such as a spent quota, which no short wait brings back.
         asked = retry_after(reply.headers.get("retry-after"))
@@ -110,7 +110,7 @@ class Service:
             raise SearchError(self._reason_to_rest)
         self._pace.hold(pause)
 
-    def _explain(self, reply: ServiceReply) -> str:
+    def _explain(self, reply: ServiceResponse) -> str:
         for sign, advice in self._advice.items():
             if sign in reply.body if isinstance(sign, bytes) else sign == reply.status:
                 return advice

@@ -8,7 +8,7 @@ from quoth.sources.backend import Hit, Query
 from quoth.sources.backends.hits import dig, hit, iso_date, read_each
 from quoth.sources.backends.queries import given, shorten
 from quoth.sources.backends.service import Allowance, Service, required
-from quoth.web.door import Door
+from quoth.web.client import HttpClient
 
 MAX_HITS = 20
 ADVICE: dict[int | bytes, str] = {
@@ -18,10 +18,10 @@ ADVICE: dict[int | bytes, str] = {
 
 
 class Tavily:
-    def __init__(self, settings: Settings, door: Door) -> None:
+    def __init__(self, settings: Settings, http: HttpClient) -> None:
         self._key = required(settings.tavily_api_key, "TAVILY_API_KEY", "Get a key at https://app.tavily.com.")
         self._url = f"{settings.tavily_url}/search"
-        self._service = Service(settings, door, Allowance(per_minute=100), at_once=20, advice=ADVICE)
+        self._service = Service(settings, http, Allowance(per_minute=100), at_once=20, advice=ADVICE)
 
     async def search(self, query: Query) -> list[Hit]:
         body = given(

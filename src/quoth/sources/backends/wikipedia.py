@@ -2,13 +2,13 @@
 
 from quoth.settings import Settings
 from quoth.sources.backend import Hit, Query
-from quoth.sources.mediawiki import MediaWiki
-from quoth.web.door import Door
+from quoth.sources.backends.mediawiki import MediaWiki
+from quoth.web.client import HttpClient
 
 
 class Wikipedia:
-    def __init__(self, settings: Settings, door: Door) -> None:
-        self.wiki = MediaWiki(settings, door)
+    def __init__(self, settings: Settings, http: HttpClient) -> None:
+        self.wiki = MediaWiki(settings, http)
         """Whoever else reads the wiki should use this client, so that all keep within one allowance."""
 
     async def search(self, query: Query) -> list[Hit]:

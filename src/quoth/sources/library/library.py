@@ -8,27 +8,29 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from quoth.background import cancel_all, together
+from quoth.background import cancel_all, gather_or_cancel
 from quoth.errors import ConfigError, ModelError, StorageError, Unreadable
-from quoth.evidence.passage import Reading
-from quoth.evidence.ranking import Ranked, rank
+from quoth.evidence.passage import Passage, SplitDocument
+from quoth.evidence.ranking import KeywordRanker, ScoredPassage
 from quoth.evidence.urls import url_key
+from quoth.plural import count
 from quoth.readers.pool import PROCESSES, ReaderPool
-from quoth.readers.worker import Job
+from quoth.readers.worker import ParseJob
 from quoth.runs.events import Notice, Progress
 from quoth.runs.result import Gap
-from quoth.runs.run import digest
-from quoth.sources.library.store import VERSION, Store, prune_indexes
+from quoth.sources.library.index import LibraryIndex
+from quoth.sources.library.index_files import index_path, keep_index, prune_indexes
 
 if TYPE_CHECKING:
-    from quoth.sources.library.vectors import Embedder, Vectors
+    from quoth.sources.library.vectors import Embedder, HybridRanker
     from quoth.sources.zim import Archive
 
-Tell = Callable[[Progress | Notice], None]
-Backlog = Literal["now", "on the side", "never"]
-"""When a large number of passages is embedded. On the side is while a remote model thinks."""
+Emit = Callable[[Progress | Notice], None]
+EmbedWhen = Literal["now", "in the background", "never"]
+"""When a large number of passages is embedded."""
 
 MAX_GAPS = 25
+NAME_IT = "to have one read, name it as --docs"
 SAVE_SECONDS = 0.5
 # A question waits for this many passages to be embedded, about two seconds' worth, and never for more.
 EMBEDDED_AT_ONCE = 100
@@ -46,66 +48,74 @@ class Library:
         self._listing = list_files(roots)
         self._listing.files |= {url: (str(path), "attached") for url, path in (attached or {}).items()}
         if not (self._listing.files or self._listing.archives):
-            raise ConfigError(
-                f"{', '.join(roots)} holds no document of a kind that quoth reads. Name a file to try it anyway."
-            )
+            skipped = "".join(f" Left out: {gap.target}, {gap.reason}." for gap in self._skipped())
+            advice = skipped or " Name a file to try it anyway."
+            raise ConfigError(f"{', '.join(roots)} holds no document of a kind that quoth reads.{advice}")
         self.urls = list(self._listing.files)
         self.archives = list(map(_archive, self._listing.archives))
         self.gaps: list[Gap] = []
         self._readers = readers
-        self._path = cache / "libraries" / f"{digest(sorted(roots))}-{VERSION}.sqlite"
-        self._vectors: Vectors | None = None
+        self._path = index_path(cache, roots)
+        self._hybrid: HybridRanker | None = None
         self._embedding: list[asyncio.Task[None]] = []
-        self._embeds_on_the_side = False
-        self._tell: Tell = lambda event: None
+        self._embeds_in_background = False
+        self._emit: Emit = lambda event: None
         with self._explained():
-            self.store = Store(self._path)
+            self.index = LibraryIndex(self._path)
 
-    async def update(self, tell: Tell) -> None:
+    async def update(self, emit: Emit) -> None:
         """Read the files that are new or changed. What was read is kept even if this is interrupted."""
-        self._tell, files = tell, self._listing.files
+        self._emit, files = emit, self._listing.files
         with self._explained():
-            known = self.store.stamps()
-            self.store.remove(known.keys() - files.keys())
+            known = self.index.stamps()
+            self.index.remove(known.keys() - files.keys())
             if changed := {url: file for url, file in files.items() if known.get(url) != file[1]}:
                 prune_indexes(self._path)
                 await self._read_all(changed)
-            self.store.count()
-        problems = [*self._listing.closed.items(), *self.store.problems()]
+            self.index.recount()
+        problems = [*self._listing.inaccessible.items(), *self.index.problems()]
         self.gaps = [Gap(target=url, reason=reason) for url, reason in problems[:MAX_GAPS]]
         if len(problems) > MAX_GAPS:
             self.gaps.append(Gap(target=f"{len(problems) - MAX_GAPS} more files", reason="could not be read either"))
+        self.gaps += self._skipped()
 
-    async def use(self, embedder: "Embedder", backlog: Backlog) -> None:
-        """Search by meaning too. Until every passage has its vector, keywords serve alone."""
-        from quoth.sources.library.vectors import Vectors
+    def keep(self) -> None:
+        """Its index is to outlast the runs that use it."""
+        keep_index(self._path)
 
-        self._vectors = Vectors(self.store, embedder)
-        if backlog == "now":
+    async def use_embeddings(self, embedder: "Embedder", when: EmbedWhen) -> None:
+        """Until every passage has its vector, keywords serve alone."""
+        from quoth.sources.library.vectors import HybridRanker
+
+        self._hybrid = HybridRanker(self.index, embedder)
+        if when == "now":
             with self._explained():
-                await self._vectors.fill(self._tell)
-        elif len(self._vectors.backlog) <= EMBEDDED_AT_ONCE:
-            await self._fill_quietly()
+                await self._hybrid.embed_backlog(self._emit)
+        elif len(self._hybrid.backlog) <= EMBEDDED_AT_ONCE:
+            await self._embed_quietly()
         else:
-            self._tell(
-                Notice(text="Searching by keywords. To search by meaning too, run `quoth index` on the same paths.")
-            )
-            self._embeds_on_the_side = backlog == "on the side"
+            self._emit(Notice(text="Searching by keywords. For semantic search, run `quoth index` on the same paths."))
+            self._embeds_in_background = when == "in the background"
 
-    async def rank(self, query: str) -> list[Ranked]:
-        similar = {}
-        with self._keywords_if_it_fails():
-            similar = await self._vectors.similar(query) if self._vectors else {}
-        if self._embeds_on_the_side and not self._embedding:
-            self._embedding.append(asyncio.create_task(self._fill_quietly()))
+    async def rank(self, query: str) -> list[ScoredPassage]:
+        if self._embeds_in_background and not self._embedding:
+            self._embedding.append(asyncio.create_task(self._embed_quietly()))
         with self._explained():
-            return rank(query, self.store, similar)
+            with self._keywords_if_it_fails():
+                if self._hybrid:
+                    return await self._hybrid.rank(query, self.index)
+            return await KeywordRanker().rank(query, self.index)
 
     def holds(self, url: str) -> bool:
-        return url in self._listing.files or self.in_archive(url)
+        return url in self._listing.files or bool(self._archive_of(url))
 
-    def in_archive(self, url: str) -> bool:
-        return self._archive_of(url) is not None
+    def has(self, passage: Passage) -> bool:
+        """Whether its document still says the same."""
+        return self.index.has(passage) or bool(self._archive_of(passage.url))
+
+    def titles(self, limit: int) -> list[tuple[str, str, int]]:
+        """The first documents' URLs, titles and numbers of passages."""
+        return self.index.titles(limit)
 
     def find_url(self, given: str) -> str | None:
         """The document that a URL, a path or the end of one means."""
@@ -115,58 +125,64 @@ class Library:
         meant = [url for url in self.urls if url_key(url).endswith(tail)]
         return meant[0] if len(meant) == 1 else None
 
-    async def job(self, url: str) -> Job:
+    async def job(self, url: str) -> ParseJob:
         if archive := self._archive_of(url):
             url, content = await archive.content(url)
-            return Job(content, url)
-        return Job(Path(self._listing.files[url][0]), url)
+            return ParseJob(content, url)
+        return ParseJob(Path(self._listing.files[url][0]), url)
 
-    async def read(self, url: str) -> Reading:
-        return self.store.reading(url) or await self._readers.reading(await self.job(url))
+    async def read(self, url: str) -> SplitDocument:
+        return self.index.document(url) or await self._readers.split_document(await self.job(url))
 
     async def aclose(self) -> None:
         await cancel_all(self._embedding)
         for archive in self.archives:
             archive.close()
-        self.store.db.close()
+        self.index.db.close()
+
+    def _skipped(self) -> list[Gap]:
+        return [
+            Gap(target=count(number, "file or folder", "files or folders"), reason=f"skipped as {why}; {NAME_IT}")
+            for why, number in (+self._listing.skipped).items()
+        ]
 
     def _archive_of(self, url: str) -> "Archive | None":
         return next((each for each in self.archives if url.startswith(each.url + "/")), None)
 
     async def _read_all(self, files: dict[str, tuple[str, str]]) -> None:
         queue = iter(files.items())
-        unsaved: list[tuple[str, str, Reading | str]] = []
+        unsaved: list[tuple[str, str, SplitDocument | str]] = []
         done, saved_at = 0, time.monotonic()
 
         async def work() -> None:
             nonlocal done, saved_at
             for url, (path, stamp) in queue:
                 try:
-                    reading: Reading | str = await self._readers.reading(Job(Path(path), url))
+                    document: SplitDocument | str = await self._readers.split_document(ParseJob(Path(path), url))
                 except Unreadable as error:
-                    reading = str(error)
-                unsaved.append((url, stamp, reading))
+                    document = str(error)
+                unsaved.append((url, stamp, document))
                 done += 1
                 if done == len(files) or time.monotonic() - saved_at > SAVE_SECONDS:
-                    self.store.put(unsaved)
+                    self.index.put(unsaved)
                     unsaved.clear()
                     saved_at = time.monotonic()
-                    self._tell(Progress(task="Reading documents", done=done, total=len(files), unit="files"))
+                    self._emit(Progress(task="Reading documents", done=done, total=len(files), unit="files"))
 
-        await together(work() for _ in range(PROCESSES + 1))
+        await gather_or_cancel(work() for _ in range(PROCESSES + 1))
 
-    async def _fill_quietly(self) -> None:
+    async def _embed_quietly(self) -> None:
         with self._keywords_if_it_fails(), self._explained():
-            if self._vectors:
-                await self._vectors.fill(lambda progress: None)
+            if self._hybrid:
+                await self._hybrid.embed_backlog(lambda progress: None)
 
     @contextlib.contextmanager
     def _keywords_if_it_fails(self) -> Iterator[None]:
         try:
             yield
         except ModelError as error:
-            self._vectors = None
-            self._tell(Notice(text=f"Searching by keywords alone. {error}"))
+            self._hybrid = None
+            self._emit(Notice(text=f"Searching by keywords alone. {error}"))
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:

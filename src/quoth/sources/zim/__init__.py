@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
-from quoth.background import Child, ChildDied, serve
+from quoth.background import ChildDied, ChildProcess, serve
 from quoth.errors import Unreadable
 from quoth.sources.backend import Hit, Query
-from quoth.sources.mediawiki import Article, Disambiguation, Missing
+from quoth.sources.backends.mediawiki import Article, Disambiguation, Missing
 from quoth.sources.zim.file import Zim, content
 from quoth.sources.zim.pages import page
 from quoth.sources.zim.searching import search
@@ -30,7 +30,7 @@ class Archive:
         self.url = path.as_uri()
         self._path = path
         self._turn = asyncio.Lock()
-        self._child: Child | None = None
+        self._child: ChildProcess | None = None
 
     async def search(self, query: Query) -> list[Hit]:
         """`query.text` may be a question."""
@@ -55,7 +55,7 @@ class Archive:
             raise Unreadable('a ZIM archive needs libzim (GPL): run `pip install ".[zim]"` in quoth\'s checkout')
         async with self._turn:
             if not (self._child and self._child.alive):
-                self._child = Child(__name__)
+                self._child = ChildProcess(__name__)
             try:
                 answer: T = await asyncio.wait_for(self._child.ask((self._path, work, arguments)), SECONDS_PER_JOB)
             except ChildDied as death:

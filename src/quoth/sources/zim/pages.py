@@ -13,9 +13,9 @@ from quoth.evidence.terms import words
 from quoth.readers.decoding import decode
 from quoth.readers.html.dom import attribute
 from quoth.sources.backend import Query
+from quoth.sources.backends.mediawiki import MAX_TITLE, SIMILAR_TITLES, Article, Disambiguation, Missing
+from quoth.sources.backends.mediawiki.links import Links
 from quoth.sources.backends.queries import shorten
-from quoth.sources.backends.wiki_links import Links
-from quoth.sources.mediawiki import MAX_TITLE, SIMILAR_TITLES, Article, Disambiguation, Missing
 from quoth.sources.zim.file import Zim, bytes_of, encodable
 from quoth.sources.zim.markup import opening, select_in
 from quoth.sources.zim.searching import search

@@ -1,6 +1,6 @@
 """Headless Chromium, for pages whose text comes only with JavaScript.
 
-Chromium has no network of its own. A page's HTTP requests are paused and answered through the `Door`; whatever
+Chromium has no network of its own. A page's HTTP requests are paused and answered through the `HttpClient`; whatever
 else it tries, such as a WebSocket or WebRTC, reaches nothing.
 """
 
@@ -19,7 +19,7 @@ from quoth.web.browser.faults import check_scheme, faults
 from quoth.web.browser.relay import Relay
 from quoth.web.browser.tab import Tab
 from quoth.web.browser.visit import visit
-from quoth.web.door import Door
+from quoth.web.client import HttpClient
 from quoth.web.limits import deadline
 
 if TYPE_CHECKING:
@@ -48,8 +48,8 @@ def find_chromium(*elsewhere: str) -> str | None:
 class Browser:
     """One Chromium for all pages, started on first use and again after a crash."""
 
-    def __init__(self, door: Door) -> None:
-        self._door = door
+    def __init__(self, http: HttpClient) -> None:
+        self._http = http
         self._slots = asyncio.Semaphore(PAGES_AT_ONCE)
         self._driver = contextlib.AsyncExitStack()
         self._launch: asyncio.Task[playwright.Browser] | None = None
@@ -57,11 +57,11 @@ class Browser:
     async def render(self, url: str, *, named_by_user: bool) -> tuple[str, str]:
         """The address at which the page ends up, and the markup of what it shows there. Or `Unreadable`."""
         check_scheme(url)
-        async with self._slots, deadline(self._door.seconds, Unreadable):
+        async with self._slots, deadline(self._http.seconds, Unreadable):
             # The last fifth of the time is kept for reading a page that never settles.
-            read_by = time.monotonic() + 0.8 * self._door.seconds
+            read_by = time.monotonic() + 0.8 * self._http.seconds
             with faults("the browser failed"):
-                async with self._fresh_tab() as tab, Relay(self._door, tab, named_by_user) as relay:
+                async with self._fresh_tab() as tab, Relay(self._http, tab, named_by_user) as relay:
                     return await tab.unless_it_fails(visit(url, tab, relay, read_by))
 
     async def aclose(self) -> None:
@@ -87,7 +87,7 @@ class Browser:
             launch = self._launch = asyncio.create_task(self._start())
         try:
             return await (await asyncio.shield(launch)).new_context(
-                user_agent=self._door.user_agent, accept_downloads=False, service_workers="block"
+                user_agent=self._http.user_agent, accept_downloads=False, service_workers="block"
             )
         except Error:
             if self._launch is launch:  # When playwright's own process dies, its browser still counts as connected.

@@ -1,4 +1,4 @@
-"""The only way out of the browser: each request of a page is paused, and answered through the `Door`."""
+"""The only way out of the browser: each request of a page is paused, and answered through the `HttpClient`."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from quoth.background import cancel_all
 from quoth.errors import Unreadable
 from quoth.web.browser.faults import check_scheme, faults
 from quoth.web.browser.tab import Tab
-from quoth.web.door import MAX_REDIRECTS, Door
+from quoth.web.client import MAX_REDIRECTS, HttpClient
 from quoth.web.limits import capped
 
 if TYPE_CHECKING:
@@ -31,8 +31,8 @@ PACKING_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 class Relay:
     """Answers a tab's requests. By the DevTools protocol, as playwright's routes miss the hops of a redirect."""
 
-    def __init__(self, door: Door, tab: Tab, named_by_user: bool) -> None:
-        self._door = door
+    def __init__(self, http: HttpClient, tab: Tab, named_by_user: bool) -> None:
+        self._http = http
         self._tab = tab
         self._named_by_user = named_by_user
         self._answers: list[asyncio.Task[None]] = []
@@ -79,7 +79,7 @@ class Relay:
         if is_page and self._pages > MAX_REDIRECTS + 1:
             raise Unreadable(f"more than {MAX_REDIRECTS} redirects")
         upload = b"".join(base64.b64decode(part.get("bytes", "")) for part in request.get("postDataEntries", ()))
-        async with self._door.relay(
+        async with self._http.relay(
             request["method"],
             request["url"],
             is_page=is_page,

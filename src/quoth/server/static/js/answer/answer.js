@@ -23,7 +23,8 @@ export function answer({ result, answer: nodes, files }, citations) {
       claims.length > 0 && verdictLine(result),
       el("div.prose", prose(nodes, citations)),
       charts.map((each, place) => chart(run, each, place + 1)),
-      result.model?.startsWith("local:") && callout("info", t.answer.embedded, " ", t.ask.embedded),
+      result.model?.startsWith("local:") && !result.claims.some((claim) => claim.verdict === "supported") &&
+        callout("info", t.answer.embedded, " ", t.ask.embedded),
     ),
     part("conflicts", conflicts.map((claim) => el("li", failure(claim), figures(claim.passages)))),
     part("doubts", doubts.map((claim) => el("li", failure(claim, cites(claim.passages))))),

@@ -12,14 +12,14 @@ import { showRefreshed } from "./refresh.js";
 const DOWNLOAD_MS = 60_000;
 const QUOTED_LENGTH = 120;
 
-export function actions({ result, can_go_on: canGoOn }, config, signal) {
+export function actions({ result, can_resume: canResume }, config, signal) {
   const { run } = result;
   const action = (name, act, look = "quiet") => button(t.actions[name], { symbol: name, look, onclick: working(act) });
   const resume = () => post(`/runs/${run}/resume`, {}, signal).then(showAfresh);
   const refresh = async () => showRefreshed(await post(`/runs/${run}/refresh`, {}, signal));
   const forget = async () => (await deleted(result)) && go("/history");
   return [
-    canGoOn && action("resume", resume, "primary"),
+    canResume && action("resume", resume, "primary"),
     // A page that is served over plain HTTP from another machine has no clipboard.
     result.answer && navigator.clipboard && action("copy", () => copy(run)),
     result.answer && exportMenu(run, config.formats),

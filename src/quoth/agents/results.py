@@ -1,0 +1,97 @@
+"""From a checked answer to the run's result: its status, its confidence, and what it leaves open."""
+
+from collections.abc import Iterator, Sequence
+
+from quoth.agents.context import ModeResult
+from quoth.agents.coverage import partly_read
+from quoth.errors import BudgetSpent
+from quoth.evidence.language import detect_language
+from quoth.evidence.markdown import escape
+from quoth.runs.result import CitedPassage, Claim, Confidence, Gap, Result, Status
+from quoth.runs.run import Run
+from quoth.sources.retriever import Retriever
+from quoth.tools.results import ReadInOrder, Searched, ToolResult
+
+CLOSEST_PASSAGES = 3
+
+NOTHING_FOUND = {
+    "en": "No answer was found in the sources that were read.",
+    "zh": "在已阅读的来源中没有找到答案。",
+    "de": "In den gelesenen Quellen wurde keine Antwort gefunden.",
+    "es": "No se encontró ninguna respuesta en las fuentes leídas.",
+    "fr": "Aucune réponse n'a été trouvée dans les sources lues.",
+    "ru": "В прочитанных источниках ответ не найден.",
+    "ja": "読んだ資料の中に答えは見つかりませんでした。",
+}
+
+
+def build_result(outcome: ModeResult, run: Run, retriever: Retriever) -> Result:
+    request, claims = run.request, outcome.answer.claims
+    language = detect_language(request.question)
+    results = [result for conversation in outcome.conversations for result in conversation.results()]
+    cited = sorted({each for claim in claims for each in claim.passages if each in run.passages})
+    closest = [each for result in results for each in result.passages][:CLOSEST_PASSAGES] if not claims else []
+    passages = tuple(CitedPassage.of(each, run.passages[each]) for each in cited or closest)
+
+    lengths = _lengths(outcome, retriever, {run.passages[each].url for each in cited})
+    unread = list(partly_read(lengths, run.passages.values(), language))
+    text = outcome.answer.text or NOTHING_FOUND.get(language, NOTHING_FOUND["en"])
+    text += "".join(f"\n\n*{escape(gap.reason)}*" for gap in unread)
+
+    status = _status(outcome, bool(cited), all_must_hold=not request.mode_spec.answers_questions)
+    gaps = _gaps(outcome, request.question, retriever, results, bool(cited))
+    pages = retriever.pages.urls_read() | {each.url for each in run.passages.values() if each.kind == "text"}
+    return Result(
+        run=run.id, question=request.question, mode=request.mode, status=status, answer=text, claims=claims,
+        confidence=confidence(status, claims, passages), passages=passages, gaps=tuple(dict.fromkeys((*gaps, *unread))),
+        usage=run.budget.usage.model_copy(update={"pages": len(pages)}), charts=tuple(outcome.charts),
+    )  # fmt: skip
+
+
+def confidence(status: Status, claims: Sequence[Claim], passages: Sequence[CitedPassage]) -> Confidence:
+    facts = [claim.verdict for claim in claims if claim.verdict != "inference"]
+    if status != "answered" or "contradicted" in facts or not facts or facts.count("supported") < len(facts) * 2 / 3:
+        return "low"
+    return "high" if set(facts) == {"supported"} and all(each.kind != "snippet" for each in passages) else "medium"
+
+
+def _status(outcome: ModeResult, cites_evidence: bool, all_must_hold: bool) -> Status:
+    if not cites_evidence:
+        was_cut_off = outcome.limit and not outcome.answer.text
+        return "partial" if was_cut_off and any(each.in_view() for each in outcome.conversations) else "no_evidence"
+    holds = (all if all_must_hold else any)(claim.holds for claim in outcome.answer.claims)
+    return "answered" if holds and outcome.answer.answered and not outcome.limit else "partial"
+
+
+def _lengths(outcome: ModeResult, retriever: Retriever, cited_urls: set[str]) -> dict[str, int]:
+    """The length of each cited document that was meant to be read whole."""
+    if outcome.is_summary:
+        return {url: retriever.count_passages(url) for url in sorted(cited_urls)}
+    reads = (read for conversation in outcome.conversations for read in conversation.effects(ReadInOrder))
+    return {read.url: read.passages for read in reads if read.url in cited_urls}
+
+
+def _gaps(
+    outcome: ModeResult, question: str, retriever: Retriever, results: Sequence[ToolResult], cites_evidence: bool
+) -> list[Gap]:
+    # A page that failed at first may have been read after all, so the page store has the last word on pages.
+    gaps = [gap for result in results for gap in result.gaps if not retriever.pages.get(gap.target)]
+    if cites_evidence:  # It found its evidence elsewhere, so a search that failed is no reason to start again.
+        gaps = [gap.model_copy(update={"setback": None}) for gap in gaps]
+    gaps += (*retriever.gaps(), *outcome.gaps)
+    if not cites_evidence:
+        named = {gap.target for gap in gaps}
+        tried = (query.text for result in results for each in result.effects_of(Searched) for query in each.queries)
+        gaps += [Gap(target=query, reason="searched; no answer found") for query in tried if query not in named]
+    elif not outcome.answer.answered:
+        gaps.append(Gap(target=question, reason="the answer leaves it open"))
+    return [*gaps, *_left_undone(outcome, question)]
+
+
+def _left_undone(outcome: ModeResult, question: str) -> Iterator[Gap]:
+    if error := outcome.answer.judge_error:
+        reason = f"some claims were not judged: {error}"
+        yield Gap(target=question, reason=reason, setback="limit" if isinstance(error, BudgetSpent) else "model")
+    if limit := outcome.limit:
+        reason = f"the research was cut off by {limit.description}"
+        yield Gap(target=question, reason=reason, setback="limit" if limit.is_budget else None)

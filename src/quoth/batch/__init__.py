@@ -1,0 +1,1 @@
+"""Many questions from one file, each with a report, resumable as a whole."""

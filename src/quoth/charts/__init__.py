@@ -1,0 +1,1 @@
+"""Charts: their values as a table that is checked, and their drawing."""

@@ -1,0 +1,1 @@
+"""Scoring a model and its sources on questions whose answers are known."""

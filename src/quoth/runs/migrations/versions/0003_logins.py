@@ -1,0 +1,15 @@
+"""Who is signed in to the web app."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "logins",
+        sa.Column("digest", sa.String(64), primary_key=True),
+        sa.Column("expires_at", sa.Double, nullable=False),
+    )

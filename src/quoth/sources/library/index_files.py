@@ -1,0 +1,45 @@
+"""Where libraries' indexes are on the disk, and deleting them."""
+
+import contextlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from quoth.digests import digest
+
+# Part of the file's name. Raise it when readers, splitting or terms change, and every library is read afresh.
+VERSION = 2
+MAX_INDEX_BYTES = 10_000_000_000
+
+
+def index_path(cache: Path, roots: Iterable[str]) -> Path:
+    return cache / "libraries" / f"{digest(sorted(roots))}-{VERSION}.sqlite"
+
+
+def keep_index(path: Path) -> None:
+    """The user built it on purpose, so it belongs to no run."""
+    _keep_marker(path).touch()
+
+
+def delete_index(path: Path) -> None:
+    """With those of earlier versions, unless it is kept."""
+    if not _keep_marker(path).exists():
+        for file in path.parent.glob(f"{_stem(path)}-*"):
+            file.unlink(missing_ok=True)
+
+
+def prune_indexes(keep: Path, max_bytes: int = MAX_INDEX_BYTES) -> None:
+    """Past the cap, delete the other indexes that were used longest ago. One that is open has a -wal file."""
+    with contextlib.suppress(FileNotFoundError):  # Another process is pruning too.
+        for path in sorted(keep.parent.glob("*.sqlite"), key=lambda path: -Path(f"{path}.used").stat().st_mtime):
+            max_bytes -= path.stat().st_size
+            is_replaced = _stem(path) == _stem(keep)
+            if (max_bytes < 0 or is_replaced) and path != keep and not Path(f"{path}-wal").exists():
+                path.unlink()
+
+
+def _keep_marker(path: Path) -> Path:
+    return path.with_name(f"{_stem(path)}.keep")
+
+
+def _stem(path: Path) -> str:
+    return path.name.partition("-")[0]
