@@ -4,8 +4,10 @@ Its engines are asked one by one and not through `DDGS.text`, which reports thro
 thread pool holds up Ctrl-C.
 """
 
+import re
 from collections import defaultdict
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from quoth.background import in_thread
 from quoth.errors import SearchError
@@ -27,6 +29,10 @@ REGIONS = {
     "nl": "nl-nl", "pl": "pl-pl", "pt": "br-pt", "ru": "ru-ru", "tr": "tr-tr", "zh": "cn-zh",
 }  # fmt: skip
 WAY_OUT = "wait a minute, or set SERPER_API_KEY, BRAVE_API_KEY, TAVILY_API_KEY or SEARXNG_URL"
+REDIRECT = re.compile(
+    r"(?:https?:)?//(?:duckduckgo\.com/l/\?(?:[^&]*&)*?uddg=([^&]+)|[\w.]+\.yahoo\.com/.*?/RU=(.+?)(?:/R[KS]=|$))"
+)
+ADVERT = "https://duckduckgo.com/y.js?"
 
 
 class Keyless:
@@ -56,7 +62,8 @@ class Keyless:
         if results is None:
             pace.hold(REST)
             raise SearchError("is throttling")
-        return read_each([result for result in results if result.href], _hit)
+        hits = read_each([result for result in results if result.href], _hit)
+        return [each for each in hits if not each.url.startswith(ADVERT)]
 
 
 def _web_engines() -> list[Any]:
@@ -69,12 +76,21 @@ def _scrape(engine: Any, query: Query, seconds: float) -> Any:
     """The engine's results, or None if it answered with any status but 200."""
     text, within = with_sites(query, characters=499, words=32), period(query)
     try:
-        return engine(timeout=seconds).search(
-            text, region=REGIONS.get(query.language, "us-en"), timelimit=within and within[0]
-        )
+        scraper = engine(timeout=seconds)
+        # ddgs unquotes `href` and then cuts it at "&", but leaves alone a field that it does not know.
+        scraper.elements_xpath = {**engine.elements_xpath, "link": engine.elements_xpath["href"]}
+        return scraper.search(text, region=REGIONS.get(query.language, "us-en"), timelimit=within and within[0])
     except Exception as error:  # A scraper can fail in any way once a page changes.
         raise SearchError(f"failed ({str(error)[:80]})") from error
 
 
 def _hit(result: Any) -> Hit:
-    return hit(result.href, result.title, result.body)
+    return hit(_address(result.link, result.href), result.title, result.body)
+
+
+def _address(link: str, href: str) -> str:
+    """Where a result leads, given its link as the page has it and as ddgs rewrote it."""
+    if redirect := REDIRECT.match(link):
+        return unquote(redirect[1] or redirect[2])
+    # On another host, ddgs has unwrapped the redirect of an engine that is newer than this code.
+    return link if urlsplit(link).hostname == urlsplit(href).hostname else href
