@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from quoth.readers.decoding import decode
 from quoth.readers.delimited import read
 from quoth.readers.tables import row_text
 from tests.support.documents import rows_of, texts_of
 
 
 def rows(text, encoding="utf-8"):
-    return rows_of(read(text.encode(encoding), ""))
+    return rows_of(read(decode(text.encode(encoding)), ""))
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_a_cell_may_be_very_long():
 
 
 def test_a_header_alone_is_kept():
-    assert texts_of(read(b"Port,Height\n", "")) == ["Port | Height"]
+    assert texts_of(read("Port,Height\n", "")) == ["Port | Height"]
 
 
 @given(st.lists(st.text('ab1 ,;"|\t\n', max_size=8), min_size=1, max_size=8), st.sampled_from(",;\t"))

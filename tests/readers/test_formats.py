@@ -12,6 +12,7 @@ from openpyxl import Workbook
 from PIL import Image
 
 from quoth.errors import Unreadable
+from quoth.readers.decoding import Content
 from quoth.readers.formats import SUFFIXES, read_document
 from quoth.readers.kinds import kind_of
 from tests.support.documents import make_docx, make_pdf, make_zip, saved
@@ -73,7 +74,7 @@ def test_the_content_outweighs_name_and_type(data, name, content_type):
     ],
 )
 def test_text_formats_are_told_apart(data, suffix, content_type, kind):
-    assert kind_of(data, suffix, content_type) == kind
+    assert kind_of(Content(data, content_type), suffix) == kind
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,11 @@ from hypothesis import strategies as st
 from quoth.errors import Unreadable
 from quoth.evidence.document import Block, Link
 from quoth.readers import markdown
+from quoth.readers.decoding import decode
 
 
 def read(source):
-    return markdown.read(source.encode(), "file:///notes/a.md")
+    return markdown.read(decode(source.encode()), "file:///notes/a.md")
 
 
 def test_structure():
@@ -71,5 +72,5 @@ def test_the_last_paragraph_is_never_lost(pieces):
 
 
 def test_terminal_colours_are_dropped():
-    source = b"# \x1b[1mBuild\x1b[0m\n\n```\n\x1b[32mpassed\x1b[0m\n```"
+    source = "# \x1b[1mBuild\x1b[0m\n\n```\n\x1b[32mpassed\x1b[0m\n```"
     assert markdown.read(source, "file:///a.md").text == "Build\n\npassed"

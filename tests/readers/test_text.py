@@ -11,7 +11,7 @@ PROSE = "The river floods every spring, and the well-known farmers on its banks 
 
 
 def read(source):
-    return text.read(source.encode(), "file:///a.txt")
+    return text.read(source, "file:///a.txt")
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])

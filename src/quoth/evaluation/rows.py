@@ -8,7 +8,7 @@ from typing import Any
 from quoth.errors import Unreadable
 from quoth.evidence.document import Document, well_formed
 from quoth.readers.archives import gunzip
-from quoth.readers.decoding import decode
+from quoth.readers.decoding import Content
 from quoth.readers.formats import read_document
 from quoth.readers.json import values_in
 from quoth.readers.kinds import kind_of
@@ -29,8 +29,9 @@ def read_tables(data: bytes, name: str) -> list[Table]:
     data = gunzip(data) if data.startswith(b"\x1f\x8b") else data
     if data.startswith(b"PAR1"):
         raise Unreadable("this is a Parquet file: save it as CSV or JSON Lines")
-    if data.strip() and kind_of(data, Path(name.lower().removesuffix(".gz")).suffix, "") == "json":
-        return _json_tables(decode(data))
+    content = Content(data)
+    if data.strip() and kind_of(content, Path(name.lower().removesuffix(".gz")).suffix) == "json":
+        return _json_tables(content.text)
     return _sheets(read_document(data, Path(name).absolute().as_uri()))
 
 

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 
 from quoth.evidence.document import Document
-from quoth.readers.decoding import decode
 from quoth.readers.grids import grid_blocks, is_figure
 
 # On a tie the earlier wins: commas also stand inside numbers and sentences.
@@ -15,8 +14,7 @@ _DECLARED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[^\w\r\n]*(?:\r\n?|\n)', re
 _SAMPLE_CHARACTERS = 16_384
 
 
-def read(data: bytes, url: str) -> Document:
-    text = decode(data).lstrip("\ufeff")
+def read(text: str, url: str) -> Document:
     if declared := _DECLARED_SEPARATOR.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from quoth.errors import Unreadable
 from quoth.evidence.document import Block, Document
-from quoth.readers.decoding import decode
 from quoth.readers.grids import grid_blocks
 from quoth.readers.tables import table_blocks
 
@@ -23,16 +22,16 @@ _NEXT_VALUE = re.compile(r"[^\s\ufeff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def read(data: bytes, url: str) -> Document:
+def read(source: str, url: str) -> Document:
     try:
-        values = list(values_in(decode(data), _DECODER))
+        values = list(values_in(source, _DECODER))
     except RecursionError:
         raise Unreadable(_TOO_DEEP) from None
     except json.JSONDecodeError:
         # With comments, or cut short, it still says what it says.
         from quoth.readers import text
 
-        return text.read(data, url)
+        return text.read(source, url)
     root = values[0] if len(values) == 1 else values
     title = root.get("title") if isinstance(root, dict) else None
     return Document(url, _scalar(title) if isinstance(title, str) else "", tuple(_blocks(root, "", 0)))

@@ -5,9 +5,12 @@ from typing import Literal
 
 from quoth.errors import Unreadable
 from quoth.readers.archives import DAMAGED, open_zip
+from quoth.readers.decoding import Content
 
 Kind = Literal["pdf", "docx", "pptx", "spreadsheet", "epub", "html", "markdown", "delimited", "json", "text"]
 """The name of a reader's module."""
+
+BINARY_KINDS = frozenset(("pdf", "docx", "pptx", "spreadsheet", "epub"))
 
 TEXT_SUFFIXES: dict[str, Kind] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
@@ -39,7 +42,7 @@ _UNREADABLE_MEDIA = {
     "audio": "this is a sound file: quoth reads text, so give it a transcript",
     "video": "this is a video: quoth reads text, so give it a transcript",
 }
-_SAMPLE_BYTES = 16_384
+_SAMPLE_SIZE = 16_384
 # Some servers put stray output ahead of a PDF, and viewers allow it.
 _PDF = re.compile(rb"%PDF-|.{1,1024}?%PDF-\d\.\d\s.{0,200}?\d 0 obj", re.DOTALL)
 _WHOLE_PAGE = re.compile(r"(?>\s|<\?.*?>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
@@ -48,7 +51,8 @@ _MARKDOWN_SIGN = re.compile(r"\A# \S|^#{1,6} \S.*\r?\n\r?\n|^```|-{3}:? ?\| ?:?-
 _JSON_START = re.compile(r'[\[\s]*+\{\s*["}]|\[[\[\s]*+(?:"|[-\d.]+\s*,)')
 
 
-def kind_of(data: bytes, suffix: str, content_type: str) -> Kind:
+def kind_of(content: Content, suffix: str) -> Kind:
+    data = content.data
     if data.startswith((b"PK\3\4", b"PK\5\6")):
         return _zip_kind(data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -57,10 +61,10 @@ def kind_of(data: bytes, suffix: str, content_type: str) -> Kind:
         return "pdf"
     if data.startswith(rb"{\rtf"):
         raise Unreadable("this is a Rich Text file: save it as .docx")
-    if _WHOLE_PAGE.match(data[:_SAMPLE_BYTES].decode("latin-1")):  # The usual case needs no look at the encoding.
+    if _WHOLE_PAGE.match(data[:_SAMPLE_SIZE].decode("latin-1")):  # The usual case needs no look at the encoding.
         return "html"
-    declared = next((kind for word, kind in _CONTENT_TYPES.items() if word in content_type.lower()), None)
-    return _text_kind(_as_text(data[:_SAMPLE_BYTES]), TEXT_SUFFIXES.get(suffix, declared))
+    declared = next((kind for word, kind in _CONTENT_TYPES.items() if word in content.content_type.lower()), None)
+    return _text_kind(_text_sample(content), TEXT_SUFFIXES.get(suffix, declared))
 
 
 def _zip_kind(data: bytes) -> Kind:
@@ -90,15 +94,12 @@ def _old_office_kind(data: bytes) -> Kind:
     return "spreadsheet"
 
 
-def _as_text(sample: bytes) -> str:
-    import chardet
-
-    found = chardet.detect(sample)
+def _text_sample(content: Content) -> str:
     # Terminal colours make a log look binary.
-    if found["encoding"] is None and not re.search(rb"\x1b\[[\d;]*m", sample):
-        media = (found["mime_type"] or "").partition("/")[0]
+    if content.binary_type and not re.search(rb"\x1b\[[\d;]*m", content.data[:_SAMPLE_SIZE]):
+        media = content.binary_type.partition("/")[0]
         raise Unreadable(_UNREADABLE_MEDIA.get(media, "this is a binary file, not a document"))
-    return sample.decode(found["encoding"] or "utf-8", "replace").lstrip("\ufeff \r\n")
+    return content.text[:_SAMPLE_SIZE].lstrip(" \r\n")
 
 
 def _text_kind(sample: str, hint: Kind | None) -> Kind:

@@ -22,10 +22,10 @@ _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*+)")
 _NEED_NO_END = frozenset(("br", "hr", "img", "wbr", "source", "col", "p", "li", "tr", "td", "th"))
 
 
-def read(data: bytes, url: str) -> Document:
-    if len(data) > MAX_RENDERED_BYTES:
-        return text.read(data, url)
-    source = re.sub(r"\r\n?", "\n", text.readable(data))
+def read(source: str, url: str) -> Document:
+    if len(source.encode(errors="replace")) > MAX_RENDERED_BYTES:
+        return text.read(source, url)
+    source = re.sub(r"\r\n?", "\n", text.readable(source))
     front = _FRONT_MATTER.match(source)
     fields = {name.lower(): value.strip() for name, value in _FIELD.findall(front[2])} if front else {}
     document = read_markup(f"<main>{_render(source[front.end() :] if front else source)}</main>", url)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from quoth.evidence.document import Block, Document
-from quoth.readers.decoding import decode
 
 _RULE = re.compile(r"""([-=~^"'`#*+_])\1{2,}""")
 _MAX_HEADING_LENGTH = 120
@@ -25,17 +24,17 @@ _END_OF_CLAUSE = re.compile(r"""[.!?…,:;。！？，：；]["'”’»」]?$""
 _UNSPACED = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 
 
-def read(data: bytes, url: str) -> Document:
-    source = readable(data)
+def read(source: str, url: str) -> Document:
+    source = readable(source)
     lines = (line.rstrip() for line in source.splitlines())
     styles: list[str] = []
     blocks = tuple(block for filled, run in groupby(lines, bool) if filled for block in _blocks(list(run), styles))
     return Document(url, _title(blocks, source) if blocks else "", blocks)
 
 
-def readable(data: bytes) -> str:
+def readable(source: str) -> str:
     """A file's text without what was meant for a terminal."""
-    return _TERMINAL_CODE.sub("", decode(data).removeprefix("\ufeff"))
+    return _TERMINAL_CODE.sub("", source)
 
 
 def _title(blocks: tuple[Block, ...], source: str) -> str:

@@ -65,7 +65,7 @@ def as_split_document(job: ParseJob) -> SplitDocument:
 def as_cited_report(job: ParseJob) -> "CitedReport":
     from quoth.readers.cited import read_cited
 
-    return read_cited(_load(job.content), job.url)
+    return read_cited(_load(job.content), job.url, job.content_type)
 
 
 def _handle(order: tuple[Callable[[ParseJob], object], ParseJob]) -> object:

@@ -10,7 +10,8 @@ from quoth.readers.cited.bibliography import Reference, split_bibliography
 from quoth.readers.cited.lines import as_markdown
 from quoth.readers.cited.marks import Marker
 from quoth.readers.cited.tokens import Tokens, visible
-from quoth.readers.kinds import kind_of
+from quoth.readers.decoding import Content
+from quoth.readers.kinds import BINARY_KINDS, kind_of
 
 __all__ = ["CitedReport", "Reference", "read_cited"]
 
@@ -24,15 +25,19 @@ class CitedReport:
     """What the marks cite. Entries that no sentence cites are left out."""
 
 
-def read_cited(data: bytes, url: str) -> CitedReport:
+def read_cited(data: bytes, url: str, content_type: str = "") -> CitedReport:
     name = PurePosixPath(unquote(urlsplit(url).path))
-    kind = kind_of(data, name.suffix.lower(), "")
+    content = Content(data, content_type)
+    kind = kind_of(content, name.suffix.lower())
     if kind in ("pptx", "spreadsheet", "epub"):
         raise Unreadable("only a report in Markdown, plain text, HTML, PDF or DOCX can be checked: save it as one")
     # Prose that is full of commas or opens with a bracket may pass for a table or for JSON.
     reader = import_module(f"{__name__}.{kind if kind in ('html', 'pdf', 'docx') else 'markdown'}")
     tokens = Tokens(url)
-    title, lines = reader.read(data, tokens)
+    if kind == "html":
+        title, lines = reader.read(data, tokens, content_type)
+    else:
+        title, lines = reader.read(data if kind in BINARY_KINDS else content.text, tokens)
     body, bibliography = split_bibliography(lines, tokens)
     marker = Marker(tokens, bibliography)
     if not (markdown := as_markdown(marker.marked(body), tokens)):

@@ -20,9 +20,9 @@ _RAISED_NUMBERS = re.compile(r"[\[(]?\d[\d ,–-]*[\])]?")
 _LONGEST_NOTE = 3_000
 
 
-def read(data: bytes, tokens: Tokens) -> tuple[str, list[Line]]:
+def read(data: bytes, tokens: Tokens, content_type: str) -> tuple[str, list[Line]]:
     check_bytes(data := without_scripts(data))
-    return read_markup(decode(data), tokens)
+    return read_markup(decode(data, content_type), tokens)
 
 
 def read_markup(markup: str, tokens: Tokens) -> tuple[str, list[Line]]:

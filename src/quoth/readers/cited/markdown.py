@@ -14,7 +14,6 @@ from quoth.readers.cited.bibliography import YEAR
 from quoth.readers.cited.html import read_markup
 from quoth.readers.cited.lines import Line
 from quoth.readers.cited.tokens import Tokens
-from quoth.readers.decoding import decode
 
 _NUMBERS = re.compile(rf"(?<![\[\]])(?:\[(?!{YEAR})\d{{1,9}}\])++(?![(:])")
 _INERT = "\ufdef"
@@ -26,12 +25,12 @@ class _Parser(MarkdownIt):
         return True  # Nothing is shown in a browser, and a report may cite a file.
 
 
-def read(data: bytes, tokens: Tokens) -> tuple[str, list[Line]]:
-    if len(data) > markdown.MAX_RENDERED_BYTES:
+def read(source: str, tokens: Tokens) -> tuple[str, list[Line]]:
+    if len(source.encode(errors="replace")) > markdown.MAX_RENDERED_BYTES:
         raise Unreadable(f"the report is over {markdown.MAX_RENDERED_BYTES / 1e6} MB of text: check it in parts")
-    title = markdown.read(data, tokens.url).title
+    title = markdown.read(source, tokens.url).title
     # To Markdown, [1][2] is one link. Such numbers stay text, and their definitions become a bibliography.
-    source = _NUMBERS.sub(lambda run: run[0].replace("[", f"[{_INERT}"), decode(data).removeprefix("\ufeff"))
+    source = _NUMBERS.sub(lambda run: run[0].replace("[", f"[{_INERT}"), source)
     parser = _Parser("js-default", {"html": True, "breaks": True}).use(footnote_plugin).use(front_matter_plugin)
     if not re.search(r"^#{1,6} ", source, re.MULTILINE):
         parser.disable("code")  # Plain text indents its paragraphs.

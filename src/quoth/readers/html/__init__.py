@@ -16,17 +16,17 @@ from quoth.readers.html.notation import remove_wiki_controls, write_formulas, wr
 from quoth.readers.html.structure import mark_landmarks, mark_numbers, set_aside
 
 
-def read(data: bytes, url: str) -> Document:
-    document = read_markup(_source(data), url)
+def read(data: bytes, url: str, content_type: str = "") -> Document:
+    document = read_markup(_source(data, content_type), url)
     if walls.says_nothing(document) and b"<noscript" in data:
-        document = read_markup(with_noscript_shown(_source(data)), url)
+        document = read_markup(with_noscript_shown(_source(data, content_type)), url)
     return walls.check(document, data) if url.startswith(("http://", "https://")) else document
 
 
-def _source(data: bytes) -> str:
+def _source(data: bytes, content_type: str) -> str:
     data = without_scripts(data)
     check_bytes(data)
-    return decode(data)
+    return decode(data, content_type)
 
 
 def read_markup(markup: str, url: str) -> Document:
