@@ -67,7 +67,7 @@ def test_a_declared_charset_decides(charset, encoding, text):
     ("charset", "encoding", "text"),
     [
         ("iso-8859-1", "gbk", CHINESE),
-        ("iso-8859-1", "cp1251", RUSSIAN),
+        ("utf-8", "cp1251", RUSSIAN),
         ("iso-8859-1", "utf-8", GERMAN),
         ("utf-8", "cp1252", GERMAN),
         ("gbk", "utf-8", CHINESE),

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from chardet import DetectionDict
 
-# Only encodings in common use: given all that it knows, chardet takes a column of € or £ for a DOS code page.
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_OTHER_SCRIPTS = (
+# Given all the encodings that it knows, chardet takes a column of € for a DOS code page.
+_COMMON = (
+    *_UNICODE,
+    *("cp1252", "cp1250", "iso8859-2", "cp1254", "cp1257", "mac-roman"),
+    *("cp1251", "koi8-r", "koi8-u", "iso8859-5", "cp1253", "iso8859-7", "cp1255", "cp1256", "cp874"),
     *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "iso2022_jp_2", "cp949"),
-    *("cp1251", "koi8-r", "koi8-u", "cp1253", "iso8859-7", "cp1255", "cp1256"),
 )
-_MISTAKEN_FOR_WESTERN = ("cp1250", "iso8859-2", "cp1254", "cp1257", "mac-roman", "cp874", "iso8859-5")
-_COMMON = (*_UNICODE, *_OTHER_SCRIPTS, *_MISTAKEN_FOR_WESTERN, "cp1252")
 _CANDIDATES = {
-    # Many servers declare one of these for every file, so they rule out little.
+    # Many servers declare one of these for every file.
     "ascii": _COMMON,
     "utf-8": _COMMON,
-    "iso8859-1": (*_UNICODE, *_OTHER_SCRIPTS, "cp1252"),
+    "iso8859-1": (*_UNICODE, "gb18030", "cp1252"),  # With more scripts, true Western tables are misread.
     # As in browsers, these stand for their Windows supersets.
     "shift_jis_2004": (*_UNICODE, "cp932"),
     "euc_kr": (*_UNICODE, "cp949"),
