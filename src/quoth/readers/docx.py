@@ -1,4 +1,4 @@
-"""Word documents, as they read with tracked changes accepted."""
+"""Word documents, as they read with tracked changes accepted and struck-out text left out."""
 
 import re
 from collections import defaultdict
@@ -9,14 +9,16 @@ from xml.etree.ElementTree import Element
 from quoth.evidence.document import Block, Document, Link
 from quoth.readers.archives import open_zip
 from quoth.readers.charts import chart_blocks
+from quoth.readers.docx_deletions import CHARACTERS, STRUCK, remove_deleted
+from quoth.readers.docx_styles import Styles
 from quoth.readers.grids import SPANNED, grid_blocks, is_caption, repeated
 from quoth.readers.numbering import Numbering
 from quoth.readers.office import Part, attribute, office_document
+from quoth.readers.strikethrough import require_remaining_text
 from quoth.readers.typography import superscript
 
 # A fallback repeats its sibling for old programs; `rt` is a reading aid above CJK text.
-_UNSEEN = frozenset(("del", "moveFrom", "Fallback", "rt", "pPr", "rPr", "sdtPr"))
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
+_UNSEEN = frozenset(("Fallback", "rt", "pPr", "rPr", "sdtPr"))
 _NOTE_MARKS = {"footnote": "", "endnote": "e"}
 _FORMULAS = {
     "f": "({num})/({den})",
@@ -32,26 +34,37 @@ _MAX_COLUMNS = 63  # Word allows no more.
 def read(data: bytes, url: str) -> Document:
     with open_zip(data) as archive:
         main = Part.main(archive)
-        reader = _Reader(main)
+        styles = Styles(main)
+        had_deletions = remove_deleted(main.root, styles)
+        reader = _Reader(main, styles)
         blocks = list(reader.blocks(main.root, main))
+        if had_deletions:
+            require_remaining_text(blocks)
         for kind in ("header", "footer", "comments"):
-            margins = (block for part in main.related(kind) for block in reader.blocks(part.root, part))
+            margins = (block for part in related_parts(main, kind, styles) for block in reader.blocks(part.root, part))
             blocks += dict.fromkeys(replace(block, main=False) for block in margins if not block.text.isdecimal())
         return office_document(archive, url, blocks, reader.links, reader.title)
+
+
+def related_parts(main: Part, kind: str, styles: Styles) -> Iterator[Part]:
+    """Notes, headers or the like, without their deleted text."""
+    for part in main.related(kind):
+        remove_deleted(part.root, styles)
+        yield part
 
 
 class _Reader:
     """Walks a document once, keeping count of its list items and notes."""
 
-    def __init__(self, main: Part) -> None:
+    def __init__(self, main: Part, styles: Styles) -> None:
         self.title = ""
         self.links: list[Link] = []
-        self._styles = {s.get("styleId", ""): s for part in main.related("styles") for s in part.root.iter("style")}
+        self._styles = styles
         self._numbering = Numbering([part.root for part in main.related("numbering")])
         self._notes = {
             (kind, note.get("id")): (note, part)
             for kind in _NOTE_MARKS
-            for part in main.related(f"{kind}s")
+            for part in related_parts(main, f"{kind}s", styles)
             for note in part.root
         }
         self._note_counts = dict.fromkeys(_NOTE_MARKS, 0)
@@ -73,11 +86,13 @@ class _Reader:
         """The paragraph, then the notes, text boxes and charts that hang on it."""
         attached: list[Block] = []
         text = " ".join(self._text(paragraph, part, attached).split())
-        if not text:
+        if not (text or paragraph.get(STRUCK)):
             return attached
-        formats = [paragraph, *self._style_chain(attribute(paragraph, "pPr/pStyle"))]
+        formats = [paragraph, *self._styles.chain(attribute(paragraph, "pPr/pStyle"))]
         style = _inherited(formats, "name").lower()
         label = self._numbering.label(_inherited(formats, "pPr/numPr/numId"), _inherited(formats, "pPr/numPr/ilvl"))
+        if not text:  # A struck-out item still takes up its number.
+            return attached
         text = f"{label} {text}".lstrip()
         if style == "title":
             self.title = self.title or text
@@ -89,7 +104,7 @@ class _Reader:
         tag = element.tag
         if tag == "t":
             return element.text or ""
-        if tag in _UNSEEN or (tag == "r" and self._is_hidden(element)):
+        if tag in _UNSEEN or (tag == "r" and self._styles.is_hidden(element)):
             return ""
         if tag in ("footnoteReference", "endnoteReference"):
             return self._note(tag.removesuffix("Reference"), element.get("id"), attached)
@@ -113,7 +128,7 @@ class _Reader:
             return f"({text})"
         elif tag == "nary":
             return (attribute(element, "naryPr/chr") or "∫") + " ".join(piece for _, piece in pieces)
-        return _CHARACTERS.get(tag, text)
+        return CHARACTERS.get(tag, text)
 
     def _note(self, kind: str, note_id: str | None, attached: list[Block]) -> str:
         """The mark to leave in the text. It is unlike `[1]`, which would pass for a citation."""
@@ -142,19 +157,6 @@ class _Reader:
                 texts += [text] + [SPANNED] * (_columns(cell, "tcPr/gridSpan") - 1)
             grid.append(texts)
         return grid_blocks(grid, caption=caption)
-
-    def _style_chain(self, style_id: str) -> list[Element]:
-        chain: list[Element] = []
-        while (style := self._styles.get(style_id)) is not None and style not in chain:
-            chain.append(style)
-            style_id = attribute(style, "basedOn")
-        return chain
-
-    def _is_hidden(self, run: Element) -> bool:
-        for source in (run, *self._style_chain(attribute(run, "rPr/rStyle"))):
-            if (vanish := source.find("rPr/vanish")) is not None:
-                return vanish.get("val") not in ("0", "false", "off")
-        return False
 
 
 def _outermost(container: Element, *tags: str) -> Iterator[Element]:

@@ -13,13 +13,16 @@ from quoth.readers.decoding import decode
 from quoth.readers.html import read_markup
 from quoth.readers.metadata import iso_date, meaningful
 from quoth.readers.office import attribute
+from quoth.readers.strikethrough import AllStruckOut, require_remaining_text
 
 _SELF_CLOSED = re.compile(r"<(?!br\b)(\w++)([^<>]*+)(?<=/)>")
+_STYLE_LINK = re.compile(r"""<link\b[^<>]*?\bhref=["']([^"'<>]+\.css)["']""")
 
 
 def read(data: bytes, url: str) -> Document:
     blocks: list[Block] = []
     links: list[Link] = []
+    had_struck = False
     with open_zip(data) as archive:
         package_name = attribute(read_xml(archive, "META-INF/container.xml"), ".//rootfile", "full-path")
         package = read_xml(archive, package_name)
@@ -32,10 +35,17 @@ def read(data: bytes, url: str) -> Document:
         for name, item in chapters.items():
             if name not in archive.NameToInfo:
                 continue
-            chapter = _read_chapter(decode(archive.read(name)))
+            xhtml = decode(archive.read(name))
+            try:
+                chapter = _read_chapter(xhtml, _linked_css(archive, name, xhtml))
+            except AllStruckOut:
+                had_struck = True
+                continue
             is_contents = "nav" in item.get("properties", "").split()
             blocks += (replace(block, main=not is_contents) for block in chapter.blocks)
             links += chapter.links
+    if had_struck:
+        require_remaining_text(blocks)
     authors = filter(None, (meaningful(creator.text) for creator in package.iterfind("metadata//creator")))
     return Document(
         url,
@@ -60,6 +70,11 @@ def _encrypted(archive: ZipFile) -> set[str]:
     return {unquote(reference.get("URI", "")) for reference in read_xml(archive, name).iter("CipherReference")}
 
 
-def _read_chapter(xhtml: str) -> Document:
+def _linked_css(archive: ZipFile, chapter: str, xhtml: str) -> str:
+    names = dict.fromkeys(_member(chapter, href) for href in _STYLE_LINK.findall(xhtml))
+    return "".join(archive.read(name).decode("utf-8-sig", "replace") for name in names if name in archive.NameToInfo)
+
+
+def _read_chapter(xhtml: str, css: str) -> Document:
     """XHTML may close any element in its own tag. Read as HTML, `<title/>` would swallow the chapter."""
-    return read_markup(_SELF_CLOSED.sub(r"<\1\2></\1>", xhtml), "")
+    return read_markup(_SELF_CLOSED.sub(r"<\1\2></\1>", xhtml), "", linked_css=css)

@@ -43,10 +43,13 @@ class Part:
     def follow(self, reference: Element) -> "Part":
         return Part.open(self.archive, self.target(reference))
 
-    def related(self, kind: str) -> Iterator["Part"]:
+    def members(self, kind: str) -> Iterator[str]:
         for relation in self.relations.values():
             if relation.kind == kind and relation.target in self.archive.NameToInfo:
-                yield Part.open(self.archive, relation.target)
+                yield relation.target
+
+    def related(self, kind: str) -> Iterator["Part"]:
+        return (Part.open(self.archive, name) for name in self.members(kind))
 
 
 def _relations(archive: ZipFile, name: str) -> dict[str, Relation]:
@@ -65,6 +68,11 @@ def attribute(parent: Element, path: str, name: str = "val") -> str:
     """An attribute of the first element at `path`; empty if either is absent."""
     element = parent.find(path)
     return "" if element is None else element.get(name, "")
+
+
+def is_on(flag: Element) -> bool:
+    """A property such as `<strike/>` is on unless its value turns it off."""
+    return flag.get("val") not in ("0", "false", "off")
 
 
 def office_document(archive: ZipFile, url: str, blocks: Iterable[Block], links: Iterable[Link], title: str) -> Document:

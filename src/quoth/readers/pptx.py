@@ -9,6 +9,7 @@ from quoth.readers.archives import open_zip
 from quoth.readers.charts import chart_blocks
 from quoth.readers.grids import SPANNED, grid_blocks, repeated
 from quoth.readers.office import Part, attribute, office_document
+from quoth.readers.strikethrough import require_remaining_text, without_struck
 from quoth.readers.typography import superscript
 
 _TITLES = ("title", "ctrTitle")
@@ -18,6 +19,7 @@ _FURNITURE = ("ftr", "hdr", "dt")
 def read(data: bytes, url: str) -> Document:
     blocks: list[Block] = []
     links: list[Link] = []
+    had_struck = False
     with open_zip(data) as archive:
         deck = Part.main(archive)
         for number, reference in enumerate(deck.root.iterfind("sldIdLst/sldId"), 1):
@@ -25,7 +27,12 @@ def read(data: bytes, url: str) -> Document:
             is_shown = slide.root.get("show") not in ("0", "false")
             blocks += (replace(block, page=number, main=block.main and is_shown) for block in _slide_blocks(slide))
             for run in slide.root.iter("r"):
-                links += (Link(_text(run), slide.target(click)) for click in run.iterfind("rPr/hlinkClick"))
+                if _is_struck(run):
+                    had_struck = True
+                else:
+                    links += (Link(_text(run), slide.target(click)) for click in run.iterfind("rPr/hlinkClick"))
+        if had_struck:
+            require_remaining_text(blocks)
         title = next((block.text for block in blocks if block.kind == "heading" and block.page == 1), "")
         return office_document(archive, url, blocks, links, title)
 
@@ -76,7 +83,13 @@ def _grid(table: Element) -> list[list[str]]:
 
 
 def _paragraphs(shape: Element) -> Iterator[str]:
-    return filter(None, (" ".join("".join(map(_text, paragraph)).split()) for paragraph in shape.iter("p")))
+    for paragraph in shape.iter("p"):
+        if words := "".join(without_struck([(_text(run), _is_struck(run)) for run in paragraph])).split():
+            yield " ".join(words)
+
+
+def _is_struck(run: Element) -> bool:
+    return attribute(run, "rPr", "strike") in ("sngStrike", "dblStrike")
 
 
 def _text(run: Element) -> str:

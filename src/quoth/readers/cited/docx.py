@@ -5,11 +5,15 @@ import re
 from xml.etree.ElementTree import Element, SubElement, tostring
 from zipfile import ZipFile
 
+from quoth.evidence.document import Block
 from quoth.readers import docx
 from quoth.readers.archives import open_zip
 from quoth.readers.cited.lines import Line, lines_of
 from quoth.readers.cited.tokens import QUOTED, Tokens
+from quoth.readers.docx_deletions import remove_deleted
+from quoth.readers.docx_styles import Styles
 from quoth.readers.office import Part, attribute
+from quoth.readers.strikethrough import require_remaining_text
 
 _HYPERLINK = re.compile(r'\s*HYPERLINK\s+"?([^"\\\s][^"]*)')
 
@@ -18,11 +22,14 @@ def read(data: bytes, tokens: Tokens) -> tuple[str, list[Line]]:
     copy = io.BytesIO()
     with open_zip(data) as archive, ZipFile(copy, "w") as rewritten:
         main = Part.main(archive)
+        styles = Styles(main)
+        if remove_deleted(main.root, styles):
+            require_remaining_text(Block(piece.text or "") for piece in main.root.iter("t"))
         _write_links(main, tokens)
         for kind in ("footnote", "endnote"):
-            _write_notes(main, kind, tokens)
+            _write_notes(main, kind, styles, tokens)
         for paragraph in list(main.root.iter("p")):
-            if "Quote" in attribute(paragraph, "pPr/pStyle"):
+            if "Quote" in attribute(paragraph, "pPr/pStyle") and _has_text(paragraph):
                 _say(paragraph, QUOTED)
         main.root.set("xmlns:r", "relationships")
         for name in dict.fromkeys(archive.namelist()):
@@ -35,17 +42,26 @@ def read(data: bytes, tokens: Tokens) -> tuple[str, list[Line]]:
 
 
 def _write_links(part: Part, tokens: Tokens) -> None:
-    fields: list[tuple[Element, list[str]]] = []
+    """A link with no words left, as when they were struck out, cites nothing."""
+    fields: list[tuple[Element, list[str], int]] = []
+    texts_seen = 0
     for element in list(part.root.iter()):
-        if element.tag in ("hyperlink", "fldSimple"):
+        if element.tag == "t":
+            texts_seen += _has_text(element)
+        elif element.tag in ("hyperlink", "fldSimple") and _has_text(element):
             _enclose(element, element, part.target(element) or _field_target(element.get("instr", "")), tokens)
         elif element.get("fldCharType") == "begin":
-            fields.append((element, []))
+            fields.append((element, [], texts_seen))
         elif element.tag == "instrText" and fields:
             fields[-1][1].append(element.text or "")
         elif element.get("fldCharType") == "end" and fields:
-            begin, instruction = fields.pop()
-            _enclose(begin, element, _field_target("".join(instruction)), tokens)
+            begin, instruction, texts_before = fields.pop()
+            if texts_seen > texts_before:
+                _enclose(begin, element, _field_target("".join(instruction)), tokens)
+
+
+def _has_text(element: Element) -> bool:
+    return any((piece.text or "").strip() for piece in element.iter("t"))
 
 
 def _field_target(instruction: str) -> str:
@@ -59,11 +75,11 @@ def _enclose(first: Element, last: Element, href: str, tokens: Tokens) -> None:
     _say(last, closing)
 
 
-def _write_notes(main: Part, kind: str, tokens: Tokens) -> None:
+def _write_notes(main: Part, kind: str, styles: Styles, tokens: Tokens) -> None:
     """Each becomes a paragraph at the end. The reader would put it right after its mark, even within a table's cell."""
     for mark in list(main.root.iter(f"{kind}Reference")):
         mark.tag, mark.text = "t", f"[^{kind}{mark.get('id')}]"
-    for part in main.related(f"{kind}s"):
+    for part in docx.related_parts(main, f"{kind}s", styles):
         _write_links(part, tokens)
         for note in part.root:
             text = " ".join("".join(piece.text or "" for piece in line.iter("t")) for line in note.iter("p"))

@@ -13,6 +13,9 @@ from quoth.readers.html.dom import attribute, enclose, has_text, prepend, replac
 from quoth.readers.html.limits import check_bytes, check_depth, check_markup
 from quoth.readers.html.markup import without_scripts
 from quoth.readers.html.notation import remove_wiki_controls
+from quoth.readers.html.strikethrough import remove_struck
+from quoth.readers.html.styles import page_css
+from quoth.readers.strikethrough import require_remaining_text
 from quoth.readers.typography import superscript
 
 _NOTE_MARK = re.compile(r"[\[【].{1,12}[\]】]|[*†‡⁰¹²³⁴-⁹]+")
@@ -31,6 +34,7 @@ def read_markup(markup: str, tokens: Tokens) -> tuple[str, list[Line]]:
     if tree.document is None or tree.body is None:
         return "", []
     check_depth(tree.body)
+    had_struck = remove_struck(tree.body, page_css(tree.document))
     remove_wiki_controls(tree.body)
     _write_links(tree.body, tokens)
     for raised in select(tree.body, "sup:not(sup *)"):
@@ -43,6 +47,8 @@ def read_markup(markup: str, tokens: Tokens) -> tuple[str, list[Line]]:
             replace(code, tokens.for_code(text))
     _write_structure(tree.body)
     document = html.read_markup(tree.document.html, tokens.url)
+    if had_struck:
+        require_remaining_text(document.blocks)
     return document.title, list(lines_of(document.blocks))
 
 

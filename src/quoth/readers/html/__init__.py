@@ -13,7 +13,10 @@ from quoth.readers.html.markup import prepare, with_noscript_shown, without_scri
 from quoth.readers.html.metadata import read_metadata
 from quoth.readers.html.minimal import render
 from quoth.readers.html.notation import remove_wiki_controls, write_formulas, write_raised_and_lowered
+from quoth.readers.html.strikethrough import remove_struck
 from quoth.readers.html.structure import mark_landmarks, mark_numbers, set_aside
+from quoth.readers.html.styles import page_css
+from quoth.readers.strikethrough import require_remaining_text
 
 
 def read(data: bytes, url: str, content_type: str = "") -> Document:
@@ -29,8 +32,8 @@ def _source(data: bytes, content_type: str) -> str:
     return decode(data, content_type)
 
 
-def read_markup(markup: str, url: str) -> Document:
-    """A page or a fragment of one that is known to be no wall."""
+def read_markup(markup: str, url: str, *, linked_css: str = "") -> Document:
+    """A page or a fragment of one that is known to be no wall. `linked_css` only tells what is struck out."""
     memory = check_markup(markup)
     tree = HTMLTree.parse(prepare(markup))
     page, body = tree.document, tree.body
@@ -39,7 +42,9 @@ def read_markup(markup: str, url: str) -> Document:
     check_depth(body)
     about = read_metadata(page)
     write_formulas(body)
-    remove_hidden(page, body)
+    css = page_css(page)
+    remove_hidden(body, css)
+    had_struck = remove_struck(body, linked_css + css)
     remove_wiki_controls(body)
     write_raised_and_lowered(body)
     ready = set_aside(body)
@@ -48,5 +53,7 @@ def read_markup(markup: str, url: str) -> Document:
     whole = render(tree)
     check_text(whole, memory)
     blocks = read_blocks(tree, whole, ready)
+    if had_struck:
+        require_remaining_text(blocks)
     title = about.title or next((block.text for block in blocks if block.level == 1), "")
     return Document(url, title, blocks, read_links(whole, url, about.base), about.author, about.published)

@@ -5,6 +5,7 @@ import re
 from resiliparse.parse.html import DocumentNode, ElementNode
 
 _ODD_SPACE = re.compile(r"\s\s+|[^\S ]")
+_INLINE = ("a", "b", "em", "font", "i", "small", "span", "strong")
 
 
 def select(scope: DocumentNode | ElementNode, selector: str) -> list[ElementNode]:
@@ -30,6 +31,18 @@ def has_text(element: ElementNode) -> bool:
 
 def words(element: ElementNode) -> str:
     return collapse(element.text or "")
+
+
+def character_before(element: ElementNode) -> str:
+    while not element.prev and (parent := element.parent_element) and parent.tag in _INLINE:
+        element = parent
+    return (element.prev.text or "")[-1:] if element.prev else ""
+
+
+def character_after(element: ElementNode) -> str:
+    while not element.next and (parent := element.parent_element) and parent.tag in _INLINE:
+        element = parent
+    return (element.next.text or "")[:1] if element.next else ""
 
 
 def collapse(text: str) -> str:

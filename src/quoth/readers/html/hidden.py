@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from resiliparse.parse.html import DocumentNode, ElementNode
+from resiliparse.parse.html import ElementNode
 
 from quoth.errors import Unreadable
 from quoth.readers.html.dom import attribute, count, has_text, select, words
@@ -28,8 +28,8 @@ _STREAMED = re.compile(r"S:[\da-f]+")
 _ELEMENTS_OF_A_WIDGET = 20
 
 
-def remove_hidden(page: DocumentNode, body: ElementNode) -> None:
-    for element in [*_hidden_in_place(body), *_hidden_by_sheet(page, body)]:
+def remove_hidden(body: ElementNode, css: str) -> None:
+    for element in [*_hidden_in_place(body), *_hidden_by_sheet(body, css)]:
         if _is_panel(element) or _awaits_script(element):
             continue
         if element.tag in ("td", "th"):
@@ -54,8 +54,8 @@ def _is_marked_hidden(element: ElementNode) -> bool:
     return not _HIDDEN_BY_CONVENTION.isdisjoint(classes.split()) and not _SHOWN_ON_WIDE_SCREENS.search(classes)
 
 
-def _hidden_by_sheet(page: DocumentNode, body: ElementNode) -> Iterator[ElementNode]:
-    sheet = Sheet("\n".join(style.text or "" for style in select(page, "style:not([media=print], noscript *)")))
+def _hidden_by_sheet(body: ElementNode, css: str) -> Iterator[ElementNode]:
+    sheet = Sheet(css)
     rules = sheet.hiding_rules()
     if len(rules) > MAX_HIDING_RULES:
         raise Unreadable(f"the page hides text by more than {MAX_HIDING_RULES:,} style rules")

@@ -4,7 +4,7 @@ import re
 
 from resiliparse.parse.html import ElementNode
 
-from quoth.readers.html.dom import attribute, children, replace, select, words
+from quoth.readers.html.dom import attribute, character_before, children, replace, select, words
 
 _DRAWN_TWICE = ".katex, mjx-container, .mwe-math-element"
 """Each holds a formula as MathML and again as a drawing."""
@@ -25,7 +25,6 @@ _ONE_TERM = re.compile(r"[-−+]?\w+(?:\.\d+)?|.|\([^()]*\)")
 _FOOTNOTE_MARKS = re.compile(r"(?:\[[^\[\]]{1,40}\][\s,]*)+(?::[\s\d,–-]+)?")
 _ORDINAL = re.compile(r"[\dIVX](?:st|nd|rd|th|i?[eè](?:r|re|me)?s?|nde|[oaºª])")
 _SIGNS = re.compile(r"TM|SM|\W*")
-_INLINE = ("a", "b", "em", "font", "i", "small", "span", "strong")
 _LONGEST_RAISED = 200
 
 
@@ -73,7 +72,7 @@ def remove_wiki_controls(body: ElementNode) -> None:
 def write_raised_and_lowered(body: ElementNode) -> None:
     for element in reversed(select(body, "sup, sub")):  # Inner ones first.
         if len(element.text or "") <= _LONGEST_RAISED:
-            text, before = words(element), _character_before(element)
+            text, before = words(element), character_before(element)
             if element.tag == "sup":
                 _write_raised(element, text, before)
             elif before.isdigit() and text[:1].isdigit():  # H2O is as people write it, but 101 in base 2 is not 1012.
@@ -87,12 +86,6 @@ def _write_raised(element: ElementNode, text: str, before: str) -> None:
         element.text = " " + text
     elif before.strip() and not _ORDINAL.fullmatch(before + text) and not _SIGNS.fullmatch(text):
         element.text = "^" + _grouped(text)
-
-
-def _character_before(element: ElementNode) -> str:
-    while not element.prev and (parent := element.parent_element) and parent.tag in _INLINE:
-        element = parent
-    return (element.prev.text or "")[-1:] if element.prev else ""
 
 
 def _is_footnote_mark(raised: ElementNode, text: str) -> bool:

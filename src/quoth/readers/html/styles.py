@@ -4,6 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from resiliparse.parse.html import DocumentNode
+
+from quoth.readers.html.dom import select
+
 Style = dict[str, str]
 
 _ZERO = re.compile(r"(?:0+\.?0*|0*\.0\d*)[a-z%]*")
@@ -98,6 +102,15 @@ class Sheet:
             and any(set(names) <= set(_NAME.findall(_subject(other))) for other in selectors)
             for selectors, declarations in _rules_with(re.compile(re.escape(names[-1])), self._css)
         )
+
+
+def page_css(page: DocumentNode) -> str:
+    return "\n".join(style.text or "" for style in select(page, "style:not([media=print], noscript *)"))
+
+
+def unconditional_rules(hint: re.Pattern[str], css: str) -> Iterator[tuple[list[str], str]]:
+    """The selectors and declarations of the rules that match the hint and hold on every screen."""
+    return _rules_with(hint, _CONDITIONAL.sub("", _COMMENT.sub("", css)))
 
 
 def key_name(selector: str) -> str:
