@@ -15,6 +15,7 @@ from quoth.evidence.urls import URL
 from quoth.readers import pdf
 from quoth.readers.cited.lines import Line, lines_of
 from quoth.readers.cited.tokens import Tokens
+from quoth.readers.pdf.pages import struck_characters
 
 _Place = tuple[int, int, str]
 """A link's first character, the one after its last, and its target."""
@@ -37,8 +38,9 @@ def read(data: bytes, tokens: Tokens) -> tuple[str, list[Line]]:
 
 
 def _links(page: pypdfium2.PdfPage) -> tuple[str, list[_Place]]:
+    struck = struck_characters(page)
     letters = page.get_textpage()
-    codes = (pdfium.FPDFText_GetUnicode(letters, index) for index in range(letters.count_chars()))
+    codes = (ord(" ") if i in struck else pdfium.FPDFText_GetUnicode(letters, i) for i in range(letters.count_chars()))
     text = "".join("-" if code in (2, 0xFFFE) else chr(min(code, 0x10FFFF)) for code in codes)
     places: list[_Place] = []
     for start, end, target in sorted(_annotated(page, letters)):

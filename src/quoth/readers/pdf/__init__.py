@@ -13,6 +13,7 @@ from quoth.readers.metadata import iso_date, meaningful
 from quoth.readers.pdf.blocks import document_blocks
 from quoth.readers.pdf.headings import read_outline
 from quoth.readers.pdf.pages import Page, read_page
+from quoth.readers.strikethrough import require_remaining_text
 
 _LOCKED = {
     pdfium.FPDF_ERR_PASSWORD: "the PDF needs a password: save a copy without it",
@@ -37,6 +38,8 @@ def read(data: bytes, url: str) -> Document:
         if damaged:
             raise Unreadable(DAMAGED)
     blocks = document_blocks(list(pages.values()), outline)
+    if any(page.had_struck for page in pages.values()):
+        require_remaining_text(blocks)
     gaps = {"scanned, with pictures in place of text": scanned, "damaged": damaged}
     return Document(
         url,

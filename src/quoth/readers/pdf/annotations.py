@@ -1,4 +1,4 @@
-"""What lies on top of a page: links, filled-in form fields and typed notes."""
+"""What lies on top of a page: links, filled-in form fields, typed notes and strike-outs."""
 
 import ctypes
 from collections.abc import Iterator
@@ -28,16 +28,41 @@ def links(page: pypdfium2.PdfPage, text: PageText) -> Iterator[Link]:
 
 
 def written_in(page: pypdfium2.PdfPage, frame: Frame) -> Iterator[tuple[Box, str]]:
-    rect = pdfium.FS_RECTF()
+    for subtype, annotation in _shown(page):
+        text = _string(annotation, _TEXT_KEYS[subtype]) if subtype in _TEXT_KEYS else ""
+        if text and text != "Off":
+            yield _rectangle(annotation, frame), text
+
+
+def strike_outs(page: pypdfium2.PdfPage, frame: Frame) -> Iterator[Box]:
+    """The areas that a reviewer marked as struck out: one for each line of text."""
+    quad = pdfium.FS_QUADPOINTSF()
+    for subtype, annotation in _shown(page):
+        if subtype != pdfium.FPDF_ANNOT_STRIKEOUT:
+            continue
+        if not (count := pdfium.FPDFAnnot_CountAttachmentPoints(annotation)):
+            yield _rectangle(annotation, frame)
+        for index in range(count):
+            pdfium.FPDFAnnot_GetAttachmentPoints(annotation, index, quad)
+            xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
+            yield frame.box(min(xs), min(ys), max(xs), max(ys))
+
+
+def _shown(page: pypdfium2.PdfPage) -> Iterator[tuple[int, object]]:
+    """Each annotation that is not hidden, with its subtype. It is open until the next is asked for."""
     for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, index)
-        key = _TEXT_KEYS.get(pdfium.FPDFAnnot_GetSubtype(annotation))
-        is_shown = not pdfium.FPDFAnnot_GetFlags(annotation) & pdfium.FPDF_ANNOT_FLAG_HIDDEN
-        text = _string(annotation, key) if key and is_shown else ""
-        pdfium.FPDFAnnot_GetRect(annotation, rect)
-        pdfium.FPDFPage_CloseAnnot(annotation)
-        if text and text != "Off":
-            yield frame.box(rect.left, rect.bottom, rect.right, rect.top), text
+        try:
+            if not pdfium.FPDFAnnot_GetFlags(annotation) & pdfium.FPDF_ANNOT_FLAG_HIDDEN:
+                yield pdfium.FPDFAnnot_GetSubtype(annotation), annotation
+        finally:
+            pdfium.FPDFPage_CloseAnnot(annotation)
+
+
+def _rectangle(annotation: object, frame: Frame) -> Box:
+    rect = pdfium.FS_RECTF()
+    pdfium.FPDFAnnot_GetRect(annotation, rect)
+    return frame.box(rect.left, rect.bottom, rect.right, rect.top)
 
 
 def _string(annotation: object, key: bytes) -> str:

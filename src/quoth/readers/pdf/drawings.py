@@ -1,7 +1,8 @@
-"""What a page draws besides text: the rules of its tables, and pictures."""
+"""What a page draws besides text: the rules of its tables, other lines, and pictures."""
 
 import ctypes
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import itemgetter
@@ -21,32 +22,38 @@ _MAX_SEGMENTS = 4000
 
 @dataclass(frozen=True, slots=True)
 class Drawings:
-    rules: Rules
+    shapes: list[tuple[Box, list[Box]]]
+    """The bounds of the ink of each straight shape, and those of its strokes."""
     picture_share: float
     """How much of the page is covered by images, or by lettering that was turned into curves."""
 
+    @property
+    def horizontal_lines(self) -> list[Box]:
+        return [ink for ink, _ in self.shapes if ink.height < ink.width]
+
+    def rules(self, *, without: Set[Box] = frozenset()) -> Rules:
+        strokes = [box for ink, boxes in self.shapes if not (without and ink in without) for box in boxes]
+        across = _merged(
+            [(box.y, box.left, box.right) for box in strokes if box.height < min(box.width, _THICKEST_RULE)]
+        )
+        down = _merged([(box.x, box.top, box.bottom) for box in strokes if box.width < min(box.height, _THICKEST_RULE)])
+        if len(across) + len(down) > _MAX_RULES:
+            across = down = []
+        return Rules(
+            [Box(left, y, right, y) for y, left, right in across], [Box(x, top, x, bottom) for x, top, bottom in down]
+        )
+
 
 def read_drawings(page: pypdfium2.PdfPage, frame: Frame) -> Drawings:
-    strokes: list[Box] = []
+    shapes: list[tuple[Box, list[Box]]] = []
     pictured, paths = 0.0, 0
     for kind, drawn, matrix in _objects(page.raw, pypdfium2.PdfMatrix(), depth=0):
         if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
             pictured += abs(matrix.a * matrix.d - matrix.b * matrix.c)
         elif kind == pdfium.FPDF_PAGEOBJ_PATH:
             paths += 1
-            strokes += (frame.box(*rect) for rect in _strokes(drawn, matrix))
-    across = _merged(
-        [(box.y, box.left, box.right) for box in strokes if box.bottom - box.top < min(box.width, _THICKEST_RULE)]
-    )
-    down = _merged(
-        [(box.x, box.top, box.bottom) for box in strokes if box.width < min(box.bottom - box.top, _THICKEST_RULE)]
-    )
-    if len(across) + len(down) > _MAX_RULES:
-        across = down = []
-    rules = Rules(
-        [Box(left, y, right, y) for y, left, right in across], [Box(x, top, x, bottom) for x, top, bottom in down]
-    )
-    return Drawings(rules, pictured / max(page.get_width() * page.get_height(), 1) + 0.1 * (paths > 100))
+            shapes += _strokes(drawn, matrix, frame)
+    return Drawings(shapes, pictured / max(page.get_width() * page.get_height(), 1) + 0.1 * (paths > 100))
 
 
 def _objects(
@@ -71,14 +78,24 @@ def _objects(
             yield from _objects(drawn, placed, depth + 1)
 
 
-def _strokes(path: object, matrix: pypdfium2.PdfMatrix) -> Iterator[tuple[float, float, float, float]]:
-    """The bounds of each straight piece of an outline, or of each shape of a fill: many rules are thin shapes."""
-    fill, stroked = ctypes.c_int(), ctypes.c_int()
+def _strokes(path: object, matrix: pypdfium2.PdfMatrix, frame: Frame) -> Iterator[tuple[Box, list[Box]]]:
+    """Each straight piece of an outline is a stroke, and so is a whole fill: many rules are thin shapes."""
+    fill, stroked, pen = ctypes.c_int(), ctypes.c_int(), ctypes.c_float()
     pdfium.FPDFPath_GetDrawMode(path, fill, stroked)
     for shape in _shapes(path, matrix):
-        for points in pairwise(shape) if stroked.value else [shape]:
-            xs, ys = zip(*points, strict=True)
-            yield min(xs), min(ys), max(xs), max(ys)
+        box = _around(shape, frame)
+        if stroked.value:
+            pdfium.FPDFPageObj_GetStrokeWidth(path, pen)
+            half = pen.value * math.hypot(matrix.c, matrix.d) / 2
+            strokes = [box] if len(shape) == 2 else [_around(ends, frame) for ends in pairwise(shape)]
+            yield Box(box.left, box.top - half, box.right, box.bottom + half), strokes
+        else:
+            yield box, [box]
+
+
+def _around(points: Sequence[tuple[float, float]], frame: Frame) -> Box:
+    xs, ys = zip(*points, strict=True)
+    return frame.box(min(xs), min(ys), max(xs), max(ys))
 
 
 def _shapes(path: object, matrix: pypdfium2.PdfMatrix) -> list[list[tuple[float, float]]]:

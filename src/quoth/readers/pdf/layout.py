@@ -18,6 +18,10 @@ class Box:
         return self.right - self.left
 
     @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
     def x(self) -> float:
         return (self.left + self.right) / 2
 
@@ -53,6 +57,10 @@ class Span(Box):
     bold: bool
     order: int
     """Its place in the file, which is nearly always the order in which its author wrote."""
+
+    @property
+    def baseline(self) -> float:
+        return self.bottom - 0.2 * self.size
 
 
 Line = list[Span]

@@ -7,13 +7,15 @@ from operator import attrgetter
 import pypdfium2
 
 from quoth.evidence.document import Link
-from quoth.readers.pdf.annotations import links, written_in
+from quoth.readers.pdf.annotations import links, strike_outs, written_in
 from quoth.readers.pdf.columns import regions
-from quoth.readers.pdf.drawings import read_drawings
+from quoth.readers.pdf.drawings import Drawings, read_drawings
 from quoth.readers.pdf.layout import Box, Paragraph, Rules, Span, Table
 from quoth.readers.pdf.paragraphs import paragraphs
 from quoth.readers.pdf.spans import PageText
+from quoth.readers.pdf.strikethrough import find_struck
 from quoth.readers.pdf.tables import aligned_tables, ruled_tables
+from quoth.readers.pdf.words import STRUCK
 
 Item = Paragraph | Table
 
@@ -27,16 +29,49 @@ class Page:
     items: list[Item]
     links: list[Link]
     is_scanned: bool
+    had_struck: bool
 
 
 def read_page(page: pypdfium2.PdfPage, number: int) -> Page:
     text = PageText(page)
     drawings = read_drawings(page, text.frame)
-    spans = text.spans(drawings.rules)
+    spans, rules = _spans_and_rules(page, text, drawings)
     spans += [_beside_label(box, entry, spans) for box, entry in written_in(page, text.frame)]
     # A scan often carries a stamp or a page number as real text.
-    is_scanned = drawings.picture_share > (0.5 if spans else 0) and sum(len(span.text) for span in spans) < _MAX_STAMP
-    return Page(text.frame.height, _items(spans, drawings.rules, number), list(links(page, text)), is_scanned)
+    characters = sum(len(span.text) for span in spans) + len(text.struck)
+    is_scanned = drawings.picture_share > (0.5 if spans else 0) and characters < _MAX_STAMP
+    items = _items(spans, rules, number)
+    if text.struck:
+        items = [item for item in map(_without_placeholders, items) if isinstance(item, Table) or item.text]
+    return Page(text.frame.height, items, list(links(page, text)), is_scanned, bool(text.struck))
+
+
+def struck_characters(page: pypdfium2.PdfPage) -> set[int]:
+    """Their indices in a text page that is loaded afterwards, as this may turn the page upright."""
+    text = PageText(page)
+    _spans_and_rules(page, text, read_drawings(page, text.frame))
+    return text.struck
+
+
+def _spans_and_rules(page: pypdfium2.PdfPage, text: PageText, drawings: Drawings) -> tuple[list[Span], Rules]:
+    """Both without what is struck out, which is noted in `text`."""
+    rules = drawings.rules()
+    spans = text.spans(rules)
+    text.struck, strikes = find_struck(text, spans, drawings.horizontal_lines, list(strike_outs(page, text.frame)))
+    if text.struck:
+        rules = drawings.rules(without=strikes)
+        spans = text.spans(rules)
+    return spans, rules
+
+
+def _without_placeholders(item: Item) -> Item:
+    def remaining(text: str) -> str:
+        return " ".join(text.replace(f" {STRUCK}", "").replace(STRUCK, "").split()) if STRUCK in text else text
+
+    if isinstance(item, Paragraph):
+        return replace(item, text=remaining(item.text))
+    header, rows = ([list(map(remaining, row)) for row in part] for part in (item.header, item.rows))
+    return replace(item, header=header, rows=rows)
 
 
 def _beside_label(box: Box, entry: str, spans: list[Span]) -> Span:

@@ -4,6 +4,7 @@ import ctypes
 import math
 import re
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice, pairwise
@@ -13,7 +14,8 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from quoth.readers.pdf.layout import Box, Frame, Rules, Span, bounds
-from quoth.readers.pdf.words import BREAK, cleaned
+from quoth.readers.pdf.words import BREAK, STRUCK, cleaned
+from quoth.readers.strikethrough import CLOSING, without_struck
 from quoth.readers.typography import superscript
 
 _LINE = re.compile(rf"[^\s{BREAK}][^\r\n{BREAK}]*{BREAK}?")
@@ -39,6 +41,8 @@ class PageText:
         self._rect, self._other_rect, self._matrix = pdfium.FS_RECTF(), pdfium.FS_RECTF(), pdfium.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._font_name = ctypes.create_string_buffer(256)
+        self.struck: set[int] = set()
+        """The indices of the characters to leave out."""
         self._load(page)
         self.frame = Frame(self._usual_turns(), page.get_bbox())
         if page.get_rotation() != 90 * self.frame.quarter_turns:
@@ -46,6 +50,9 @@ class PageText:
             page.set_rotation(90 * self.frame.quarter_turns)
             self._load(page)
         self._text: str = _RIGHT_TO_LEFT_WORD.sub(self._from_the_right, self._text)
+
+    def __len__(self) -> int:
+        return len(self._text)
 
     def spans(self, rules: Rules) -> list[Span]:
         spans: list[Span] = []
@@ -56,6 +63,15 @@ class PageText:
                 else:
                     spans.append(span)
         return spans
+
+    def characters(self, start: int, end: int) -> Iterator[Span]:
+        """Each upright character as a span of its own."""
+        for index, character in enumerate(self._text[start:end], start):
+            if character not in "\r\n" and self._turns(index) == self.frame.quarter_turns:
+                box, size, baseline = self._box(index), self._size(index), self.baseline(index)
+                if box.width:
+                    top, bottom = baseline - 0.8 * size, baseline + 0.2 * size
+                    yield Span(box.left, top, box.right, bottom, character, size, False, index)
 
     def _line_spans(self, start: int, end: int, rules: Rules) -> list[Span | None]:
         size = self._size(start)
@@ -69,7 +85,15 @@ class PageText:
         return [self._span(start, end, box, self._with_superscripts(start, end)) for start, end, box in pieces]
 
     def within(self, rect: pdfium.FS_RECTF) -> str:
+        if self.struck:
+            area = self.frame.box(rect.left, rect.bottom, rect.right, rect.top)
+            inside = [index for index, box in enumerate(self._boxes) if area.holds(box)]
+            return cleaned("".join(without_struck([(self._text[index], index in self.struck) for index in inside])))
         return cleaned(self._page.get_text_bounded(rect.left, rect.bottom, rect.right, rect.top).replace("\ufffe", ""))
+
+    @cached_property
+    def _boxes(self) -> list[Box]:
+        return [self._box(index) for index in range(len(self._text))]
 
     def _is_prose(self, start: int, end: int, box: Box, size: float) -> bool:
         """Whether a line is one run of type, too dense to hide a gap. Placing every word takes twice as long."""
@@ -107,17 +131,31 @@ class PageText:
         return sum(supplied) < len(supplied) / 10
 
     def _span(self, start: int, end: int, box: Box, text: str) -> Span | None:
+        if self.struck and not self.struck.isdisjoint(range(start, end)):
+            text = self._without_struck(start, text).strip()
+            if not text or (start in self.struck and text[0] in CLOSING):
+                text = STRUCK + text
         if not (text := cleaned(text)):
             return None
         # The middle speaks for a span, which may open with a bullet or a footnote's mark.
         middle = (start + end - 1) // 2
         while self._text[middle].isspace():
             middle += 1
-        size = self._size(middle)
-        pdfium.FPDFText_GetCharOrigin(self._handle, middle, self._x, self._y)
-        baseline = self.frame.box(self._x.value, self._y.value, self._x.value, self._y.value).top
+        size, baseline = self._size(middle), self.baseline(middle)
         bold = self._is_bold(end - 1) and self._is_bold(middle)
         return Span(box.left, baseline - 0.8 * size, box.right, baseline + 0.2 * size, text, size, bold, start)
+
+    def _without_struck(self, start: int, text: str) -> str:
+        """A space goes with the struck word after it, as one that PDFium supplied lies under no line."""
+        runs = [
+            (character, index in self.struck or (character == " " and index + 1 in self.struck))
+            for index, character in enumerate(text, start)
+        ]
+        return "".join(without_struck(runs))
+
+    def baseline(self, index: int) -> float:
+        pdfium.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
+        return self.frame.box(self._x.value, self._y.value, self._x.value, self._y.value).top
 
     def _with_superscripts(self, start: int, end: int) -> str:
         text = self._text[start:end]

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 BREAK = "\xad"
 """Stands for a hyphen at the end of a line, until the whole document shows whether it belongs to the word."""
+STRUCK = "\ufde0"
+"""Holds the place of struck-out text that is all of a span, or all up to a full stop, until the page is laid out."""
 
 _LIGATURES_AND_FORMS = re.compile("[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\ue000-\uf8ff\ufeff\ufffd]")
