@@ -97,6 +97,6 @@ def test_a_table_that_only_frames_another_gives_way_to_it():
     assert document(table(cell("Aside") + f"<tc>{inner}</tc>")).text == "Aside\n\nPort | High\nHull | 6.4"
 
 
-def test_headers_and_comments_are_furniture():
+def test_headers_and_comments_are_boilerplate():
     found = document(paragraph("Body."), header=paragraph("Draft"), comments=f"<comment>{paragraph('Sure?')}</comment>")
     assert (found.main_text, texts_of(found)) == ("Body.", ["Body.", "Draft", "Sure?"])

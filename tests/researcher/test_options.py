@@ -27,7 +27,7 @@ def test_a_follow_up_inherits_the_same_everywhere(world, serve, interface, reque
 def test_what_a_follow_up_states_wins_and_a_named_place_replaces_all_others(world, requests, tmp_path):
     (notes := tmp_path / "notes.txt").write_text(GROWTH)
     world.page("report", GROWTH)
-    world.model.will("It grew 3.1 % {{3.1}}.")
+    world.model.will("I found nothing.")
     world.ask(session="s", sources=["web"], **STATED)
     private = requests(world.ask(session="s", docs=[notes], language="French").run)
     assert (private.online, private.language, private.max_cost) == (False, "French", 2)

@@ -21,7 +21,7 @@ _ENCRYPTED_FLAG = 1
 def gunzip(data: bytes) -> bytes:
     try:
         with gzip.open(io.BytesIO(data)) as stream:
-            # Seeking unpacks without keeping anything, so a bomb never reaches memory.
+            # Seeking unpacks without keeping anything, so a zip bomb never reaches memory.
             _check_size(stream.seek(_MAX_PARSED_BYTES + 1), _MAX_PARSED_BYTES)
             stream.seek(0)
             return stream.read()

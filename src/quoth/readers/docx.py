@@ -18,7 +18,7 @@ from quoth.readers.strikethrough import require_remaining_text
 from quoth.readers.typography import superscript
 
 # A fallback repeats its sibling for old programs; `rt` is a reading aid above CJK text.
-_UNSEEN = frozenset(("Fallback", "rt", "pPr", "rPr", "sdtPr"))
+_SKIPPED = frozenset(("Fallback", "rt", "pPr", "rPr", "sdtPr"))
 _NOTE_MARKS = {"footnote": "", "endnote": "e"}
 _FORMULAS = {
     "f": "({num})/({den})",
@@ -70,20 +70,20 @@ class _Reader:
         self._note_counts = dict.fromkeys(_NOTE_MARKS, 0)
 
     def blocks(self, container: Element, part: Part) -> Iterator[Block]:
-        held: list[Block] = []
+        pending: list[Block] = []
         for element in _outermost(container, "p", "tbl"):
             if element.tag == "p":
                 if found := self._paragraph(element, part):
-                    yield from held
-                    held = found
+                    yield from pending
+                    pending = found
                 continue
-            caption = held.pop().text if len(held) == 1 and is_caption(held[0].text) else ""
-            yield from held
-            held = self._table(element, part, caption)
-        yield from held
+            caption = pending.pop().text if len(pending) == 1 and is_caption(pending[0].text) else ""
+            yield from pending
+            pending = self._table(element, part, caption)
+        yield from pending
 
     def _paragraph(self, paragraph: Element, part: Part) -> list[Block]:
-        """The paragraph, then the notes, text boxes and charts that hang on it."""
+        """The paragraph, then the notes, text boxes and charts anchored in it."""
         attached: list[Block] = []
         text = " ".join(self._text(paragraph, part, attached).split())
         if not (text or paragraph.get(STRUCK)):
@@ -104,7 +104,7 @@ class _Reader:
         tag = element.tag
         if tag == "t":
             return element.text or ""
-        if tag in _UNSEEN or (tag == "r" and self._styles.is_hidden(element)):
+        if tag in _SKIPPED or (tag == "r" and self._styles.is_hidden(element)):
             return ""
         if tag in ("footnoteReference", "endnoteReference"):
             return self._note(tag.removesuffix("Reference"), element.get("id"), attached)
@@ -164,7 +164,7 @@ def _outermost(container: Element, *tags: str) -> Iterator[Element]:
     for child in container:
         if child.tag in tags:
             yield child
-        elif child.tag not in _UNSEEN:
+        elif child.tag not in _SKIPPED:
             yield from _outermost(child, *tags)
 
 

@@ -1,4 +1,4 @@
-"""A bare grid of cells as tables. Nothing marks its titles and header rows, so they are told by their shape."""
+"""A bare grid of cells as tables. Nothing marks its titles and header rows, so they are inferred from their shape."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +10,7 @@ from quoth.readers.tables import Repeat, table_blocks
 Row = Sequence[str]
 
 SPANNED = "\x1f"
-"""Stands in a cell that its left neighbour reaches into. It is white space, and so reads as empty."""
+"""Fills a cell that is merged with its left neighbour. It is white space, and so reads as empty."""
 
 _FIGURE = re.compile(r"[-−–+±<>≤≥~($€£¥\s]*+\.?\d[-–\d.,:/'’\s]*+(?:[eE][-+]?\d+)?[%‰)*†€$£\s]*")
 _YEAR = re.compile(r"(?:19\d\d|20[0-5]\d)(?:\s?[-–/]\s?(?:\d\d){1,2})?\*?")
@@ -24,7 +24,7 @@ _SAMPLE_ROWS = 200
 
 
 def is_figure(cell: str) -> bool:
-    """A number, amount or date. A year is none, as it names a column as often as it fills one."""
+    """A number, amount or date. A year does not count, as it names a column as often as it fills one."""
     cell = cell.strip()
     return bool(_FIGURE.fullmatch(cell)) and not _YEAR.fullmatch(cell)
 
@@ -34,27 +34,27 @@ def is_caption(text: str) -> bool:
 
 
 def repeated(above: Row, column: int) -> str:
-    """What stands in a cell that the one above reaches into."""
+    """The text of a cell that is merged with the one above."""
     return Repeat(above[column]) if column < len(above) else ""
 
 
 def column_names(header_rows: Sequence[Row]) -> list[str]:
-    """Stacked header rows as one, a cell that spans columns standing in the name of each."""
-    spread = [accumulate(row, _spread) for row in header_rows]
+    """Stacked header rows as one, with a cell that spans columns included in the name of each."""
+    spread = [accumulate(row, _fill_spanned) for row in header_rows]
     return [" ".join(dict.fromkeys(column)).strip() for column in zip_longest(*spread, fillvalue="")]
 
 
-def _spread(left: str, cell: str) -> str:
+def _fill_spanned(left: str, cell: str) -> str:
     return left if cell == SPANNED else cell
 
 
 def is_header(row: Row, below: Row) -> bool:
     """Whether a table's first row names its columns. It does, unless it holds figures just like the next."""
     pairs = [(is_figure(name), is_figure(cell)) for name, cell in zip(row, below, strict=False) if cell.strip()]
-    return (True, True) not in pairs or (False, True) in pairs or _is_scale(row)
+    return (True, True) not in pairs or (False, True) in pairs or _is_series(row)
 
 
-def _is_scale(row: Row) -> bool:
+def _is_series(row: Row) -> bool:
     """Columns named by dates or by evenly rising numbers, such as months 1 to 12."""
     names = [cell.strip() for cell in row[1:]]
     if len(names) < 3 or is_figure(row[0]):
@@ -83,11 +83,11 @@ def _header(rows: list[Row]) -> list[Row]:
     for row, below in pairwise(rows[1 : MAX_HEADER_ROWS + 1]):
         if any(map(is_figure, row)):
             break
-        heads_figures = any(name.strip() and is_figure(cell) for name, cell in zip(row, below, strict=False))
+        is_above_figures = any(name.strip() and is_figure(cell) for name, cell in zip(row, below, strict=False))
         if SPANNED not in header[-1]:
-            if heads_figures and _groups_columns(header[-1]):
+            if is_above_figures and _groups_columns(header[-1]):
                 header[-1] = [cell if cell.strip() else SPANNED for cell in header[-1]]
-            elif row[0].strip() or not heads_figures:
+            elif row[0].strip() or not is_above_figures:
                 break
         header.append(row)
     return header
@@ -104,7 +104,7 @@ def _filled(row: Row) -> int:
 
 
 def _tables(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    """Empty rows alone do not part tables: what follows them must bring a header of its own."""
+    """Empty rows alone do not separate tables: what follows them must have a header of its own."""
     table: list[Row] = []
     titles: list[Row] = []
     has_figures = False
@@ -115,7 +115,7 @@ def _tables(rows: Iterable[Row]) -> Iterator[list[Row]]:
         if len(section) == 1 and _filled(section[0]) == 1:
             titles += section
             continue
-        if has_figures and _brings_header(section) and len(table) - _title_rows(table) > 1:
+        if has_figures and _starts_with_header(section) and len(table) - _title_rows(table) > 1:
             yield table
             table = []
         table += titles + section
@@ -125,7 +125,7 @@ def _tables(rows: Iterable[Row]) -> Iterator[list[Row]]:
         yield table + titles
 
 
-def _brings_header(section: list[Row]) -> bool:
+def _starts_with_header(section: list[Row]) -> bool:
     match section[_title_rows(section) :][:2]:
         case [first, second]:
             labels_figures = any(name.strip() and is_figure(cell) for name, cell in zip(first, second, strict=False))

@@ -19,7 +19,7 @@ MAX_RENDERED_BYTES = 1_500_000
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n((?:#.*\n)*+[\w-]+ *[:=].*\n(?:.*\n){0,500}?)(?:\1|\.\.\.) *(?:\n|\Z)")
 _FIELD = re.compile(r"^(\w+) *[:=](.*(?:\n[ -].*)*)", re.MULTILINE)
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*+)")
-_NEED_NO_END = frozenset(("br", "hr", "img", "wbr", "source", "col", "p", "li", "tr", "td", "th"))
+_OPTIONAL_END_TAGS = frozenset(("br", "hr", "img", "wbr", "source", "col", "p", "li", "tr", "td", "th"))
 
 
 def read(source: str, url: str) -> Document:
@@ -59,14 +59,14 @@ def _render(source: str) -> str:
         raise Unreadable(f"its lists or quotations are nested more than {MAX_NESTING // 2 - 1} deep")
     inline = [[child for child in token.children or () if child.type == "html_inline"] for token in tokens]
     for tags in inline:
-        _escape_strays(tags, tags)
+        _escape_unclosed_tags(tags, tags)
     blocks = [token for token in tokens if token.type == "html_block"]
-    _escape_strays(blocks, [*blocks, *(tag for tags in inline for tag in tags)])
+    _escape_unclosed_tags(blocks, [*blocks, *(tag for tags in inline for tag in tags)])
     return str(parser.renderer.render(tokens, parser.options, {}))
 
 
-def _escape_strays(tokens: list[Token], scope: list[Token]) -> None:
+def _escape_unclosed_tags(tokens: list[Token], scope: list[Token]) -> None:
     """A tag that nothing in its scope closes is text, as in List<int>."""
-    real = _NEED_NO_END | {name for token in scope for closes, name in _TAG.findall(token.content) if closes}
+    real = _OPTIONAL_END_TAGS | {name for token in scope for closes, name in _TAG.findall(token.content) if closes}
     for token in tokens:
         token.content = _TAG.sub(lambda tag: tag[0] if tag[2] in real else "&lt;" + tag[0][1:], token.content)

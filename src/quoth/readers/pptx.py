@@ -13,7 +13,7 @@ from quoth.readers.strikethrough import require_remaining_text, without_struck
 from quoth.readers.typography import superscript
 
 _TITLES = ("title", "ctrTitle")
-_FURNITURE = ("ftr", "hdr", "dt")
+_BOILERPLATE = ("ftr", "hdr", "dt")
 
 
 def read(data: bytes, url: str) -> Document:
@@ -46,7 +46,7 @@ def _slide_blocks(slide: Part) -> Iterator[Block]:
         elif _role(shape) in _TITLES:
             yield from (Block(title, "heading", 1) for title in filter(None, [" ".join(_paragraphs(shape))]))
         elif _role(shape) != "sldNum":
-            yield from (Block(text, main=_role(shape) not in _FURNITURE) for text in _paragraphs(shape))
+            yield from (Block(text, main=_role(shape) not in _BOILERPLATE) for text in _paragraphs(shape))
     for diagram in slide.related("diagramData"):
         yield from map(Block, _paragraphs(diagram.root))
     for notes in slide.related("notesSlide"):

@@ -92,11 +92,11 @@ def _grid(workbook: CalamineWorkbook, name: str, markup: _SheetMarkup) -> list[l
             grid[row - top][column - left] = text
     for (first_row, first_column), (last_row, last_column) in merged:
         if first_row >= top and left <= first_column < left + sheet.width:
-            _spread(grid[first_row - top : last_row - top + 1], first_column - left, last_column - left)
+            _fill_merged(grid[first_row - top : last_row - top + 1], first_column - left, last_column - left)
     return grid
 
 
-def _spread(rows: list[list[str]], first: int, last: int) -> None:
+def _fill_merged(rows: list[list[str]], first: int, last: int) -> None:
     """A label merged down a column holds for each of its rows. A figure is not repeated, as it would be summed."""
     for row in rows:
         row[first + 1 : last + 1] = [SPANNED] * len(row[first + 1 : last + 1])

@@ -58,14 +58,14 @@ def test_a_page_cannot_forge_marks():
     assert texts("<p>a\x000[b&#0;r7") == ["a0[b\ufffdr7"]
 
 
-def test_furniture_is_kept_and_marked():
+def test_boilerplate_is_kept_and_marked():
     markup = f"<nav><a href=/>Home</a></nav><p>{PROSE}<time>Today</time></p><ul><li>Rice<li>Millet</ul><footer>Imprint"
     document = read_markup(markup, URL)
     assert document.text == f"Home\n\n{PROSE}Today\n\nRice\n\nMillet\n\nImprint"
     assert document.main_text == f"{PROSE}Today\n\nRice\n\nMillet"
 
 
-def test_the_declared_content_is_main_but_for_its_furniture():
+def test_the_declared_content_is_main_but_for_its_boilerplate():
     markup = f"<div>Logo</div><main><p>{PROSE}<ul><li><a href=/a>Rice</a></ul><aside>Advert</aside>End</main>"
     assert read_markup(markup, URL).main_text == f"{PROSE.strip()}\n\nRice\n\nEnd"
 
@@ -80,7 +80,7 @@ def test_a_small_article_element_does_not_demote_the_rest():
     assert PROSE in document.main_text
 
 
-def test_content_inside_furniture_is_main():
+def test_content_inside_boilerplate_is_main():
     markup = f"<div role=dialog>Close<main>{PROSE}</main></div>"
     assert read_markup(markup, URL).main_text == PROSE.strip()
 

@@ -100,7 +100,7 @@ def test_the_outline_shows_a_heading_in_plain_type():
     ]
 
 
-def test_running_heads_and_page_numbers_are_furniture():
+def test_running_heads_and_page_numbers_are_boilerplate():
     def margins(canvas, template):
         canvas.drawString(72, 800, f"Harbour report, sheet {template.page}")
         canvas.drawString(290, 40, str(template.page))
@@ -112,9 +112,9 @@ def test_running_heads_and_page_numbers_are_furniture():
 
 
 @pytest.mark.parametrize(
-    ("size", "gap", "is_furniture"), [(24, 60, False), (10, 19, False), (10, 60, True)], ids=["title", "text", "head"]
+    ("size", "gap", "is_boilerplate"), [(24, 60, False), (10, 19, False), (10, 60, True)], ids=["title", "text", "head"]
 )
-def test_at_the_very_edge_only_small_type_that_stands_apart_is_furniture(size, gap, is_furniture):
+def test_at_the_very_edge_only_small_type_that_stands_apart_is_boilerplate(size, gap, is_boilerplate):
     def page(canvas):
         lines("The harbour is closed.", top=818 - gap)(canvas)
         canvas.setFontSize(size)
@@ -122,7 +122,7 @@ def test_at_the_very_edge_only_small_type_that_stands_apart_is_furniture(size, g
 
     texts = [(block.text, block.main) for block in read(draw(page), "").blocks]
     body = ("The harbour is closed.", True)
-    assert texts == ([body, ("Notice", False)] if is_furniture else [("Notice", True), body])
+    assert texts == ([body, ("Notice", False)] if is_boilerplate else [("Notice", True), body])
 
 
 @settings(max_examples=60)

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 from quoth.errors import Unreadable
 from quoth.readers.cited.bibliography import Reference, split_bibliography
 from quoth.readers.cited.lines import as_markdown
-from quoth.readers.cited.marks import Marker
+from quoth.readers.cited.marks import CitationMarker
 from quoth.readers.cited.tokens import Tokens, visible
 from quoth.readers.decoding import Content
 from quoth.readers.kinds import BINARY_KINDS, kind_of
@@ -39,7 +39,7 @@ def read_cited(data: bytes, url: str, content_type: str = "") -> CitedReport:
     else:
         title, lines = reader.read(data if kind in BINARY_KINDS else content.text, tokens)
     body, bibliography = split_bibliography(lines, tokens)
-    marker = Marker(tokens, bibliography)
+    marker = CitationMarker(tokens, bibliography)
     if not (markdown := as_markdown(marker.marked(body), tokens)):
         raise Unreadable("the report holds no text to check")
     return CitedReport(visible(title) or name.name or url, markdown, marker.sources)

@@ -9,7 +9,7 @@ from itertools import groupby
 
 from quoth.evidence.urls import paper_urls, urls_in
 from quoth.readers.cited.lines import Line
-from quoth.readers.cited.numbers import NOTE_MARK, NUMBERS, RAISED, numbers_in
+from quoth.readers.cited.numbers import NOTE_MARK, NUMBERS, SUPERSCRIPT_DIGITS, numbers_in
 from quoth.readers.cited.tokens import ADDRESS, ANY_TOKEN, LINK, Tokens, visible
 
 YEAR = r"\b(?:1[5-9]|20)\d\d[a-z]?\b"
@@ -24,7 +24,9 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _NOTE = re.compile(rf"(\d+\. )?{NOTE_MARK.pattern}: ?")
-_NUMBER = re.compile(rf"(?:[\[【［](\d{{1,9}})[\]】］][:.]?|([{RAISED}]+)|(\d{{1,3}})(?:[.)、](?!\d)|(?= )))[ |]*")
+_NUMBER = re.compile(
+    rf"(?:[\[【［](\d{{1,9}})[\]】］][:.]?|([{SUPERSCRIPT_DIGITS}]+)|(\d{{1,3}})(?:[.)、](?!\d)|(?= )))[ |]*"
+)
 _DATED = re.compile(rf"\D{{2,300}}?(?:[(.,] ?|\w\. ){YEAR}[).,;:]")
 _ADDRESS_AT_EDGE = re.compile(rf"^(?:\ufdd0|http)|{ADDRESS}\W?$|(?:://|www\.|doi:|arxiv:) ?\S{{1,500}}$", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d_][^\W\d_]+")
@@ -124,7 +126,7 @@ def _untitled(lines: list[Line], listed: set[int]) -> Iterator[int]:
     prose = [(index, line) for index, line in enumerate(lines) if index not in listed and line.kind != "code"]
     for numbered, run in groupby(prose, lambda pair: pair[1].kind != "heading" and bool(_keys(pair[1].text))):
         section = list(run)
-        alike = [line for _, line in section if _reads_like_source(line.text) or _is_footnote(line)]
+        alike = [line for _, line in section if _looks_like_reference(line.text) or _is_footnote(line)]
         if numbered and 2 * len(alike) >= len(section) and any(wanted.intersection(_keys(line.text)) for line in alike):
             yield from (index for index, _ in section)
         else:
@@ -165,10 +167,10 @@ def _without_key(text: str) -> str:
 
 
 def _is_entry(text: str) -> bool:
-    return bool(_keys(text)) or _reads_like_source(text)
+    return bool(_keys(text)) or _looks_like_reference(text)
 
 
-def _reads_like_source(text: str) -> bool:
+def _looks_like_reference(text: str) -> bool:
     return bool(_DATED.match(_without_key(text)) or _ADDRESS_AT_EDGE.search(text))
 
 
@@ -185,7 +187,7 @@ def _is_marked_entry(line: Line) -> bool:
     number, first = _NUMBER.match(text), _without_key(text)[:1]
     if not number or number[3] or re.fullmatch(YEAR, number[1] or "") or first in "[【":
         return False
-    return not first.islower() or _reads_like_source(line.text)
+    return not first.islower() or _looks_like_reference(line.text)
 
 
 def _is_title(line: Line) -> bool:

@@ -30,7 +30,7 @@ def read(data: bytes, tokens: Tokens) -> tuple[str, list[Line]]:
             _write_notes(main, kind, styles, tokens)
         for paragraph in list(main.root.iter("p")):
             if "Quote" in attribute(paragraph, "pPr/pStyle") and _has_text(paragraph):
-                _say(paragraph, QUOTED)
+                _append_text(paragraph, QUOTED)
         main.root.set("xmlns:r", "relationships")
         for name in dict.fromkeys(archive.namelist()):
             if re.fullmatch(r"word/document\d*\.xml", name):
@@ -72,7 +72,7 @@ def _enclose(first: Element, last: Element, href: str, tokens: Tokens) -> None:
     opening, closing = tokens.around_link(href)
     first.insert(0, Element("t"))
     first[0].text = opening
-    _say(last, closing)
+    _append_text(last, closing)
 
 
 def _write_notes(main: Part, kind: str, styles: Styles, tokens: Tokens) -> None:
@@ -83,8 +83,8 @@ def _write_notes(main: Part, kind: str, styles: Styles, tokens: Tokens) -> None:
         _write_links(part, tokens)
         for note in part.root:
             text = " ".join("".join(piece.text or "" for piece in line.iter("t")) for line in note.iter("p"))
-            _say(SubElement(main.root, "p"), f"[^{kind}{note.get('id')}]: {text}")
+            _append_text(SubElement(main.root, "p"), f"[^{kind}{note.get('id')}]: {text}")
 
 
-def _say(element: Element, text: str) -> None:
+def _append_text(element: Element, text: str) -> None:
     SubElement(element, "t").text = text

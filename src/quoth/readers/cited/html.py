@@ -19,7 +19,7 @@ from quoth.readers.strikethrough import require_remaining_text
 from quoth.readers.typography import superscript
 
 _NOTE_MARK = re.compile(r"[\[【].{1,12}[\]】]|[*†‡⁰¹²³⁴-⁹]+")
-_RAISED_NUMBERS = re.compile(r"[\[(]?\d[\d ,–-]*[\])]?")
+_SUPERSCRIPT_NUMBERS = re.compile(r"[\[(]?\d[\d ,–-]*[\])]?")
 _LONGEST_NOTE = 3_000
 
 
@@ -37,11 +37,11 @@ def read_markup(markup: str, tokens: Tokens) -> tuple[str, list[Line]]:
     had_struck = remove_struck(tree.body, page_css(tree.document))
     remove_wiki_controls(tree.body)
     _write_links(tree.body, tokens)
-    for raised in select(tree.body, "sup:not(sup *)"):
-        if re.search(rf"[\[{OPEN}]", text := words(raised)):
-            replace(raised, text)
-        elif _RAISED_NUMBERS.fullmatch(text):
-            replace(raised, superscript(text))
+    for sup in select(tree.body, "sup:not(sup *)"):
+        if re.search(rf"[\[{OPEN}]", text := words(sup)):
+            replace(sup, text)
+        elif _SUPERSCRIPT_NUMBERS.fullmatch(text):
+            replace(sup, superscript(text))
     for code in select(tree.body, "code:not(pre *, code *)"):
         if text := words(code):
             replace(code, tokens.for_code(text))
@@ -75,10 +75,10 @@ def _write_links(body: ElementNode, tokens: Tokens) -> None:
 
 
 def _is_note_mark(link: ElementNode, target: ElementNode) -> bool:
-    raised = link.closest("sup") or link.query_selector("sup")
-    if raised and re.search(r"\d ?[–-] ?\d", words(raised)):
+    sup = link.closest("sup") or link.query_selector("sup")
+    if sup and re.search(r"\d ?[–-] ?\d", words(sup)):
         return False  # Only the ends of a range are linked, so its numbers are looked up in the bibliography.
-    looks_like_one = raised or _NOTE_MARK.fullmatch(words(link)) or "noteref" in attribute(link, "role")
+    looks_like_one = sup or _NOTE_MARK.fullmatch(words(link)) or "noteref" in attribute(link, "role")
     return bool(looks_like_one) and not target.matches("h1, h2, h3, h4") and len(words(target)) < _LONGEST_NOTE
 
 

@@ -53,10 +53,12 @@ def lines_of(blocks: Iterable[Block]) -> Iterator[Line]:
 
 
 def as_markdown(lines: Iterable[Line], tokens: Tokens) -> str:
-    return "".join(("\n" if line.kind == "row" else "\n\n") + _written(line, tokens) for line in lines).strip("\n")
+    return "".join(("\n" if line.kind == "row" else "\n\n") + _line_markdown(line, tokens) for line in lines).strip(
+        "\n"
+    )
 
 
-def _written(line: Line, tokens: Tokens) -> str:
+def _line_markdown(line: Line, tokens: Tokens) -> str:
     if line.kind == "code":
         fence = "`" * max(3, max(map(len, re.findall("`+", line.text)), default=0) + 1)
         return f"{fence}\n{ANY_TOKEN.sub('', line.text)}\n{fence}"

@@ -16,7 +16,7 @@ from quoth.readers.cited.lines import Line
 from quoth.readers.cited.tokens import Tokens
 
 _NUMBERS = re.compile(rf"(?<![\[\]])(?:\[(?!{YEAR})\d{{1,9}}\])++(?![(:])")
-_INERT = "\ufdef"
+_LINK_BREAKER = "\ufdef"
 _TAG_NAME = re.compile(r"<(?!br\b|hr\b|img\b)([A-Za-z][\w-]*+)(?=[\s/>])")
 
 
@@ -30,12 +30,12 @@ def read(source: str, tokens: Tokens) -> tuple[str, list[Line]]:
         raise Unreadable(f"the report is over {markdown.MAX_RENDERED_BYTES / 1e6} MB of text: check it in parts")
     title = markdown.read(source, tokens.url).title
     # To Markdown, [1][2] is one link. Such numbers stay text, and their definitions become a bibliography.
-    source = _NUMBERS.sub(lambda run: run[0].replace("[", f"[{_INERT}"), source)
+    source = _NUMBERS.sub(lambda run: run[0].replace("[", f"[{_LINK_BREAKER}"), source)
     parser = _Parser("js-default", {"html": True, "breaks": True}).use(footnote_plugin).use(front_matter_plugin)
     if not re.search(r"^#{1,6} ", source, re.MULTILINE):
         parser.disable("code")  # Plain text indents its paragraphs.
     found: dict[str, Any] = {}
-    markup = parser.render(source, found).replace(_INERT, "")
+    markup = parser.render(source, found).replace(_LINK_BREAKER, "")
     for name, link in found.get("references", {}).items():
         if name.isdecimal():
             markup += f'<p>[{name}] <a href="{escape(link["href"])}">{escape(link["title"] or link["href"])}</a></p>'

@@ -1,4 +1,4 @@
-"""Every way of citing, turned into one mark that stands in the sentence it belongs to."""
+"""Convert every citation style to one kind of mark, placed in the sentence that it belongs to."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,7 +7,7 @@ from dataclasses import replace
 from quoth.evidence.urls import URL, paper_urls
 from quoth.readers.cited.bibliography import YEAR, Bibliography, Reference
 from quoth.readers.cited.lines import Line, mark
-from quoth.readers.cited.numbers import NOTE_MARK, NUMBERS, RAISED, USUAL_DIGITS, numbers_in
+from quoth.readers.cited.numbers import NOTE_MARK, NUMBERS, SUPERSCRIPT_DIGITS, USUAL_DIGITS, numbers_in
 from quoth.readers.cited.tokens import ADDRESS, ANY_TOKEN, LINK, OPEN, Tokens, visible
 
 _MARK = r" \ufdd9\d++\ufdda"
@@ -15,21 +15,23 @@ _MARKS = rf"{_MARK}(?:[ ,;、]*?{_MARK})*+"
 _LEAD_IN = r"(?i:(?:sources?|来源) ?[:：]|see(?: also)?\b|via\b|cf\.)"
 _STOP = r"[.!?。！？”\"]"
 _LINKS = rf"(?:[ ,;]*+(?:and )?{OPEN}[^{OPEN}\ufdd1]{{0,150}}+{ADDRESS}){{1,20}}+"
-_ASIDE = re.compile(
+_STANDALONE_LINKS = re.compile(
     rf"(?:(?<={_STOP})|^) ?[(（]{_LINKS}[)）]|[(（](?:{_LEAD_IN}{_LINKS}|{_LINKS}(?=[)）]\s?(?:[.,;。，|]|$)))[)）]"
     rf"|(?i:\bsources?|来源)[:：]{_LINKS}(?=\.?$)"
     rf"|(?<={_STOP})(?: {OPEN}[^{OPEN}\ufdd1]{{0,40}}+(?<![.!?]){ADDRESS},?){{1,20}}+$"
 )
-"""Links that stand beside a sentence, so that their anchors only name the sources."""
-_POINTER = re.compile(rf"[\[(【^]\^?\d{{1,3}}[\])】]?|[{RAISED}]+|\W*|(?i:https?://|www\.|doi:|arxiv:|10\.\d{{4}}).*")
-_POINTING_WORD = re.compile(r"(?i:\[?(?:source|link|ref|reference|citation|来源|链接) ?\d{0,3}\]?)")
+"""Links that are not part of a sentence, so their text only names the source."""
+_BARE_REFERENCE = re.compile(
+    rf"[\[(【^]\^?\d{{1,3}}[\])】]?|[{SUPERSCRIPT_DIGITS}]+|\W*|(?i:https?://|www\.|doi:|arxiv:|10\.\d{{4}}).*"
+)
+_GENERIC_LINK_TEXT = re.compile(r"(?i:\[?(?:source|link|ref|reference|citation|来源|链接) ?\d{0,3}\]?)")
 _PAPER = re.compile(r"(?i:doi:? ?)?\b10\.\d{4,9}/[^\s\ufdd0-\ufdef]+|(?i:arxiv)[: ]+\d{4}\.\d{4,5}(?:v\d+)?")
 _AUTHOR_YEAR = re.compile(rf"((?:[^\s()]{{1,30}} ){{0,4}}?)\((?=[^()]{{0,300}}?{YEAR})([^()\ufdd9]{{4,300}})\)")
 _WRAPPED = re.compile(rf"[(（\[<] ?{_LEAD_IN}? ?({_MARKS}) ?[)）\]>]|(?i:\bsources?|来源)[:：] ?({_MARKS})(?:\.?$)?")
 
 
-class Marker:
-    """Numbers the sources of one report as it meets them."""
+class CitationMarker:
+    """Numbers the sources of one report in order of first citation."""
 
     def __init__(self, tokens: Tokens, bibliography: Bibliography) -> None:
         self.sources: dict[int, Reference] = {}
@@ -47,7 +49,7 @@ class Marker:
             last = lines[-1] if lines else Line("", "code")
             if line.kind not in ("code", "columns", "row") and not re.search(r"[^\W_]", re.sub(_MARK, "", text)):
                 _cite_last(lines, "".join(re.findall(_MARK, text)))
-            elif (last.kind, line.kind, line.prefix) == ("text", "text", "") and _runs_over(last, line):
+            elif (last.kind, line.kind, line.prefix) == ("text", "text", "") and _continues_sentence(last, line):
                 lines[-1] = replace(line, text=f"{last.text} {text}", prefix=last.prefix)
             else:
                 lines.append(replace(line, text=text))
@@ -55,7 +57,7 @@ class Marker:
 
     def _with_marks(self, text: str) -> str:
         text = re.sub(r"(?<=[⺀-鿿，。])\n(?=[⺀-鿿])", "", text)
-        text = _ASIDE.sub(self._aside, " ".join(text.split()))
+        text = _STANDALONE_LINKS.sub(self._standalone_links, " ".join(text.split()))
         text = LINK.sub(self._link, text).replace(OPEN, "")
         text = NOTE_MARK.sub(lambda note: self._entry(note[1], note[0]), text)
         text = NUMBERS.sub(self._numbered, text)
@@ -77,10 +79,10 @@ class Marker:
 
     def _linked(self, anchor: str, token: str) -> str:
         url, label = self._tokens.addresses.get(token), visible(anchor)
-        is_name = not (label.isdecimal() or _POINTER.fullmatch(label) or _POINTING_WORD.fullmatch(label))
+        is_name = not (label.isdecimal() or _BARE_REFERENCE.fullmatch(label) or _GENERIC_LINK_TEXT.fullmatch(label))
         return self._cite([Reference(label if is_name else url, url)]) if url else ""
 
-    def _aside(self, links: re.Match[str]) -> str:
+    def _standalone_links(self, links: re.Match[str]) -> str:
         found = LINK.findall(links[0])
         if any(re.search(r"[$€£]\d|\d ?%", anchor) and "/" not in anchor for anchor, _ in found):
             return links[0]  # A figure is part of the claim.
@@ -91,22 +93,22 @@ class Marker:
         words = ANY_TOKEN.sub(lambda token: self._tokens.code.get(token[0], ""), anchor).strip()
         after_word = re.search(r"\w $", text[max(0, link.start() - 2) : link.start()])
         before_word = re.match(r" [a-z]", text[link.end() : link.end() + 2])
-        only_points = (
-            _POINTER.fullmatch(words)
-            or (_POINTING_WORD.fullmatch(words) and not before_word)
+        is_bare_reference = (
+            _BARE_REFERENCE.fullmatch(words)
+            or (_GENERIC_LINK_TEXT.fullmatch(words) and not before_word)
             or (re.fullmatch(r"\d{1,3}", words) and (self._counts_links or not (after_word or before_word)))
         )
-        return ("" if only_points else anchor) + self._linked(words, link[2])
+        return ("" if is_bare_reference else anchor) + self._linked(words, link[2])
 
-    def _entry(self, key: str, spelled: str) -> str:
-        missing = Reference(f"{spelled} has no entry in the report's bibliography or notes", None)
+    def _entry(self, key: str, as_written: str) -> str:
+        missing = Reference(f"{as_written} has no entry in the report's bibliography or notes", None)
         return self._cite(self._bibliography.look_up(key, self._place) or [missing])
 
     def _numbered(self, found: re.Match[str]) -> str:
         if not self._may_cite(found):
             return found[0]
         numbers = numbers_in(found[0])
-        is_power = found[0][0] in RAISED and found.string[found.start() - 1] not in ".,;:!?”。，"
+        is_power = found[0][0] in SUPERSCRIPT_DIGITS and found.string[found.start() - 1] not in ".,;:!?”。，"
         if (is_power or found[0][0].isdecimal()) and not any(
             self._bibliography.look_up(number, self._place) for number in numbers
         ):
@@ -118,7 +120,7 @@ class Marker:
         return all(self._bibliography.look_up(number, self._place) for number in long)
 
     def _is_cited_prose(self, line: Line) -> bool:
-        """What looks like furniture is kept if it may be a claim."""
+        """What looks like boilerplate is kept if it may be a claim."""
         text = line.text
         cites = LINK.search(text) or NOTE_MARK.search(text) or any(map(self._may_cite, NUMBERS.finditer(text)))
         return bool(
@@ -129,7 +131,7 @@ class Marker:
         )
 
     def _url(self, found: re.Match[str]) -> str:
-        written = found[0].partition("\ufdd7")[0].rstrip(RAISED)
+        written = found[0].partition("\ufdd7")[0].rstrip(SUPERSCRIPT_DIGITS)
         url = self._tokens.address(written)
         return self._cite([Reference(url, url)]) + found[0][len(written) :] if url else found[0]
 
@@ -153,7 +155,7 @@ class Marker:
             yield from [key for key in keys if self._bibliography.look_up(key, self._place)][:1]
 
 
-def _runs_over(last: Line, line: Line) -> bool:
+def _continues_sentence(last: Line, line: Line) -> bool:
     """Whether a sentence of a PDF goes on from the page or the piece before."""
     may_go_on = last.page < line.page or (line.page and line.text.lstrip(f"({OPEN}")[:1].islower())
     return bool(may_go_on) and not re.search(rf"[.!?:。！？][”\")]?(?: ?{_MARK})*\s*$", last.text[-200:])

@@ -1,4 +1,4 @@
-"""The readers keep only words, so what else matters goes through them spelled in Unicode's noncharacters."""
+"""The readers keep only text, so links, code and list structure pass through them as Unicode noncharacters."""
 
 import re
 from urllib.parse import urljoin

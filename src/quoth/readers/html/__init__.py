@@ -1,9 +1,9 @@
-"""Web pages: all the text that a visitor would see, with furniture marked as such."""
+"""Web pages: all the text that a visitor would see, with boilerplate marked as such."""
 
 from resiliparse.parse.html import HTMLTree
 
 from quoth.evidence.document import Document
-from quoth.readers import walls
+from quoth.readers import barriers
 from quoth.readers.decoding import decode
 from quoth.readers.html.blocks import read_blocks
 from quoth.readers.html.hidden import remove_hidden
@@ -11,19 +11,19 @@ from quoth.readers.html.limits import check_bytes, check_depth, check_markup, ch
 from quoth.readers.html.links import read_links
 from quoth.readers.html.markup import prepare, with_noscript_shown, without_scripts
 from quoth.readers.html.metadata import read_metadata
-from quoth.readers.html.minimal import render
-from quoth.readers.html.notation import remove_wiki_controls, write_formulas, write_raised_and_lowered
+from quoth.readers.html.notation import remove_wiki_controls, write_formulas, write_super_and_subscripts
+from quoth.readers.html.rendering import render
 from quoth.readers.html.strikethrough import remove_struck
-from quoth.readers.html.structure import mark_landmarks, mark_numbers, set_aside
+from quoth.readers.html.structure import extract_tables_and_code, mark_landmarks, mark_numbers
 from quoth.readers.html.styles import page_css
 from quoth.readers.strikethrough import require_remaining_text
 
 
 def read(data: bytes, url: str, content_type: str = "") -> Document:
     document = read_markup(_source(data, content_type), url)
-    if walls.says_nothing(document) and b"<noscript" in data:
+    if barriers.has_no_content(document) and b"<noscript" in data:
         document = read_markup(with_noscript_shown(_source(data, content_type)), url)
-    return walls.check(document, data) if url.startswith(("http://", "https://")) else document
+    return barriers.check(document, data) if url.startswith(("http://", "https://")) else document
 
 
 def _source(data: bytes, content_type: str) -> str:
@@ -33,27 +33,27 @@ def _source(data: bytes, content_type: str) -> str:
 
 
 def read_markup(markup: str, url: str, *, linked_css: str = "") -> Document:
-    """A page or a fragment of one that is known to be no wall. `linked_css` only tells what is struck out."""
+    """A page or fragment, with no check for access barriers. `linked_css` is only used to find struck text."""
     memory = check_markup(markup)
     tree = HTMLTree.parse(prepare(markup))
     page, body = tree.document, tree.body
     if page is None or body is None:
         return Document(url, "", ())
     check_depth(body)
-    about = read_metadata(page)
+    metadata = read_metadata(page)
     write_formulas(body)
     css = page_css(page)
     remove_hidden(body, css)
     had_struck = remove_struck(body, linked_css + css)
     remove_wiki_controls(body)
-    write_raised_and_lowered(body)
-    ready = set_aside(body)
+    write_super_and_subscripts(body)
+    extracted = extract_tables_and_code(body)
     mark_numbers(body)
     mark_landmarks(body)
     whole = render(tree)
     check_text(whole, memory)
-    blocks = read_blocks(tree, whole, ready)
+    blocks = read_blocks(tree, whole, extracted)
     if had_struck:
         require_remaining_text(blocks)
-    title = about.title or next((block.text for block in blocks if block.level == 1), "")
-    return Document(url, title, blocks, read_links(whole, url, about.base), about.author, about.published)
+    title = metadata.title or next((block.text for block in blocks if block.level == 1), "")
+    return Document(url, title, blocks, read_links(whole, url, metadata.base), metadata.author, metadata.published)

@@ -1,4 +1,4 @@
-"""A page's text as blocks, each either main content or furniture."""
+"""A page's text as blocks, each either main content or boilerplate."""
 
 import re
 from collections.abc import Iterator
@@ -9,32 +9,34 @@ from resiliparse.parse.html import HTMLTree
 
 from quoth.evidence.document import Block
 from quoth.readers.html.dom import collapse, rename, select, words
-from quoth.readers.html.minimal import CONTENT, END, ITEM_NUMBER, LANDMARK, READY, render, without_tags
+from quoth.readers.html.rendering import CONTENT, END, EXTRACTED, ITEM_NUMBER, LANDMARK, render, without_tags
 
 _HEADING = re.compile(r"<h([1-6])>((?:[^<\0]++|<(?!/?h\d))*+)</h\1>")
 _NUMBER_AND_OPENINGS = re.compile(ITEM_NUMBER.pattern + r"((?:\s|<p>|<h\d>|<a [^>]*>)*+)")
-_SIGNPOST = re.compile(r'<a href="[^"#]*+#[^"]*+">\s*+(?:[¶§#🔗\u200b]|\[\d+\])\s*+</a>')
+_PERMALINK_OR_FOOTNOTE = re.compile(r'<a href="[^"#]*+#[^"]*+">\s*+(?:[¶§#🔗\u200b]|\[\d+\])\s*+</a>')
 """A link to the heading that it stands in, or to a footnote."""
-_HEADING_LINE, _READY_LINE, _LINE_BREAK = "\0h", "\0r", "\0n"
-_EDGE = 40
-_TOO_LONG_TO_SIFT = 1_000_000
-"""resiliparse takes as long as the text times its nesting, and furniture is lost in a text of this size."""
-_CREDIBLE_SHARE = 0.25
+_HEADING_LINE, _EXTRACTED_LINE, _LINE_BREAK = "\0h", "\0r", "\0n"
+_MATCH_LENGTH = 40
+_MAX_LENGTH_FOR_EXTRACTION = 1_000_000
+"""Main-content extraction costs length times nesting depth, and boilerplate hardly matters in a text this long."""
+_MIN_DECLARED_SHARE = 0.25
 """Where <main> or <article> holds less of the text than this, resiliparse looks for the rest."""
 
 
-def read_blocks(tree: HTMLTree, whole: str, ready: list[list[Block]]) -> tuple[Block, ...]:
-    """`whole` is the tree's minimal rendering, and `ready` the blocks that were set aside."""
+def read_blocks(tree: HTMLTree, whole: str, extracted: list[list[Block]]) -> tuple[Block, ...]:
+    """`whole` is the tree's minimal rendering, and `extracted` the blocks of its tables and code."""
     lines = list(_lines(whole))
     declared = sum(len(line) for line, is_content in lines if is_content)
-    if len(whole) < _TOO_LONG_TO_SIFT and declared <= _CREDIBLE_SHARE * sum(len(line) for line, _ in lines):
+    if len(whole) < _MAX_LENGTH_FOR_EXTRACTION and declared <= _MIN_DECLARED_SHARE * sum(
+        len(line) for line, _ in lines
+    ):
         lines = _with_main_content(lines, tree)
     all_main = not any(is_main for _, is_main in lines)
     blocks: list[Block] = []
     for line, is_main in lines:
         is_main |= all_main
-        if line.startswith(_READY_LINE):
-            blocks += (block if is_main else replace(block, main=False) for block in ready[int(line[2:])])
+        if line.startswith(_EXTRACTED_LINE):
+            blocks += (block if is_main else replace(block, main=False) for block in extracted[int(line[2:])])
         elif line.startswith(_HEADING_LINE):
             if text := line[3:].strip():
                 blocks.append(Block(text, "heading", int(line[2]), main=is_main))
@@ -45,13 +47,15 @@ def read_blocks(tree: HTMLTree, whole: str, ready: list[list[Block]]) -> tuple[B
 
 def _with_main_content(lines: list[tuple[str, bool]], tree: HTMLTree) -> list[tuple[str, bool]]:
     """resiliparse may drop a date or a name from a line that it keeps, so the line's start or end is match enough."""
-    _disguise_top_lists(tree)
+    _protect_top_lists(tree)
     kept = {line for line, _ in _lines(render(tree, main_content=True))}
-    kept |= {edge for line in kept for edge in (line[:_EDGE], line[-_EDGE:])}
-    return [(line, declared or line[:_EDGE] in kept or line[-_EDGE:] in kept) for line, declared in lines]
+    kept |= {edge for line in kept for edge in (line[:_MATCH_LENGTH], line[-_MATCH_LENGTH:])}
+    return [
+        (line, declared or line[:_MATCH_LENGTH] in kept or line[-_MATCH_LENGTH:] in kept) for line, declared in lines
+    ]
 
 
-def _disguise_top_lists(tree: HTMLTree) -> None:
+def _protect_top_lists(tree: HTMLTree) -> None:
     """resiliparse takes every list near the top of the tree for a menu, which on a simple page is all of them."""
     for items in select(tree.body, "body > ul, body > * > ul, body > * > * > ul") if tree.body else ():
         if 2 * sum(len(words(link)) for link in select(items, "a")) < len(words(items)):
@@ -60,8 +64,8 @@ def _disguise_top_lists(tree: HTMLTree) -> None:
 
 def _lines(text: str) -> Iterator[tuple[str, bool]]:
     """Each line, and whether it lies in what the page declares to be its content."""
-    text = READY.sub(lambda ready: f"\n{_READY_LINE}{ready[1]}\n", text)
-    text = _SIGNPOST.sub("", text)
+    text = EXTRACTED.sub(lambda extracted: f"\n{_EXTRACTED_LINE}{extracted[1]}\n", text)
+    text = _PERMALINK_OR_FOOTNOTE.sub("", text)
     text = _NUMBER_AND_OPENINGS.sub(r"\2\1. ", text)
     text = _HEADING.sub(lambda h: f"\n{_HEADING_LINE}{h[1]}{collapse(h[2].replace('<br>', ' '))}\n", text)
     text = text.replace("<br><br>", "\n").replace("<br>\n", _LINE_BREAK).replace("</a><a ", "</a> <a ")

@@ -7,30 +7,30 @@ from resiliparse.parse.html import ElementNode
 
 from quoth.errors import Unreadable
 from quoth.readers.html.dom import attribute, count, has_text, select, words
-from quoth.readers.html.styles import Sheet, Style, hides, key_name, may_hide, parse_style, shrinks_text
+from quoth.readers.html.styles import Style, StyleSheet, hides, key_name, may_hide, parse_style, shrinks_text
 
 MAX_HIDING_RULES = 1_000
 
 _HIDDEN_BY_CONVENTION = frozenset(
     ("hidden", "is-hidden", "d-none", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text")
 )
-"""Classes that hide by a style sheet that is not at hand."""
-_SUSPECTS = "[hidden], [style]:not(:empty), [class*=hidden], .d-none, .sr-only, .screen-reader-text, dialog"
+"""Classes that hide by a style sheet that is not in the page."""
+_MAYBE_HIDDEN = "[hidden], [style]:not(:empty), [class*=hidden], .d-none, .sr-only, .screen-reader-text, dialog"
 _SHOWN_ON_WIDE_SCREENS = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|contents)")
 _PANEL = re.compile(
     r"(?<![a-z])(?:tabs?(?:pane|content|panel)?(?![a-z])|accordi[oa]n|collaps|toggle|faq|expand|spoiler"
     r"|(?:show|read)[-_]?more|carousel|slide)",
     re.IGNORECASE,
 )
-_OPENER = "x-button, [role=button], [aria-expanded]"
+_TOGGLE = "x-button, [role=button], [aria-expanded]"
 _STREAMED = re.compile(r"S:[\da-f]+")
 """React sends the slow parts of a page last, hidden, and moves them into place."""
 _ELEMENTS_OF_A_WIDGET = 20
 
 
 def remove_hidden(body: ElementNode, css: str) -> None:
-    for element in [*_hidden_in_place(body), *_hidden_by_sheet(body, css)]:
-        if _is_panel(element) or _awaits_script(element):
+    for element in [*_hidden_by_attributes(body), *_hidden_by_sheet(body, css)]:
+        if _is_panel(element) or _is_shown_by_script(element):
             continue
         if element.tag in ("td", "th"):
             element.text = ""  # The cells after it stay under their headers.
@@ -38,8 +38,8 @@ def remove_hidden(body: ElementNode, css: str) -> None:
             element.remove()
 
 
-def _hidden_in_place(body: ElementNode) -> Iterator[ElementNode]:
-    for element in select(body, _SUSPECTS):
+def _hidden_by_attributes(body: ElementNode) -> Iterator[ElementNode]:
+    for element in select(body, _MAYBE_HIDDEN):
         if _is_marked_hidden(element):
             if has_text(element):
                 yield element
@@ -55,7 +55,7 @@ def _is_marked_hidden(element: ElementNode) -> bool:
 
 
 def _hidden_by_sheet(body: ElementNode, css: str) -> Iterator[ElementNode]:
-    sheet = Sheet(css)
+    sheet = StyleSheet(css)
     rules = sheet.hiding_rules()
     if len(rules) > MAX_HIDING_RULES:
         raise Unreadable(f"the page hides text by more than {MAX_HIDING_RULES:,} style rules")
@@ -92,11 +92,11 @@ def _is_panel(element: ElementNode) -> bool:
     return bool(_PANEL.search(f"{attribute(element, 'class')} {attribute(element, 'id')} {group}"))
 
 
-def _awaits_script(element: ElementNode) -> bool:
+def _is_shown_by_script(element: ElementNode) -> bool:
     """Whether it is a whole part of the page, or what the button or question before it opens."""
     if _STREAMED.fullmatch(attribute(element, "id")) or count(element, "*") >= _ELEMENTS_OF_A_WIDGET:
         return True
     before = element.previous_element_sibling
     if before is None or element.tag not in ("div", "dd", "section"):
         return False
-    return before.matches(_OPENER) or (before.tag in ("div", "dt") and words(before).endswith(("?", "？")))
+    return before.matches(_TOGGLE) or (before.tag in ("div", "dt") and words(before).endswith(("?", "？")))

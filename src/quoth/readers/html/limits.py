@@ -22,7 +22,7 @@ _COST_OF_ATTRIBUTE = 200
 _COPIES_OF_MARKUP = 2
 _COPIES_OF_TEXT = 4
 
-# Most pages have too few of these to be worth a look at every tag.
+# Most pages have too few of these to be worth scanning every tag.
 _FEW_ELEMENTS = 6_000
 _FEW_TO_NEST = 15_000
 _FEW_CHARACTERS = 600_000
@@ -35,7 +35,7 @@ _STYLES = "(?=[bcefinstuBCEFINSTU])(?i:b|big|code|em|font|i|nobr|s|small|strike|
 _STYLE_OPENING = re.compile(rf"<{_STYLES}[\s/][^<>]*+")
 _STYLING_TAG = re.compile(rf"<(/?)({_STYLES})(?=[\s/>])([^<>]*+)")
 _PARAGRAPH = re.compile(r"<(?:p|div|li|d[dt]|h\d)\b", re.IGNORECASE)
-_NEED_NO_END = frozenset(
+_OPTIONAL_END_TAGS = frozenset(
     {"a", "area", "base", "br", "col", "dd", "dt", "embed", "hr", "img", "input", "li", "link", "meta", "option"}
     | {"p", "param", "source", "td", "th", "tr", "track", "wbr"}
 )
@@ -127,7 +127,7 @@ def _check_nesting(markup: str) -> None:
                 unclosed[closed := stack.pop()] -= 1
                 if closed == name:
                     break
-        elif name not in _NEED_NO_END and not (tag[3].endswith("/") and (unclosed["svg"] or unclosed["math"])):
+        elif name not in _OPTIONAL_END_TAGS and not (tag[3].endswith("/") and (unclosed["svg"] or unclosed["math"])):
             stack.append(name)
             unclosed[name] += 1
             if len(stack) > MAX_DEPTH:

@@ -1,10 +1,10 @@
-"""Where a page's visible links lead."""
+"""A page's visible links, as absolute URLs."""
 
 import re
 from urllib.parse import urljoin
 
 from quoth.evidence.document import Link
-from quoth.readers.html.minimal import plain
+from quoth.readers.html.rendering import plain
 
 _ANCHOR = re.compile(r'<a href="([^"#]++)[^"]*+">(?:((?:[^<]++|<(?!/?a\b))*+)</a>)?')
 _MAX_TEXT = 200

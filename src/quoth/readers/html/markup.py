@@ -19,7 +19,7 @@ _RENAMED = {
     # The parser lets text spill out of these, which no browser shows.
     **{f"<{end}{name}": f"<{end}template" for name in ("noscript", "noembed", "noframes") for end in ("", "/")},
 }
-# The look ahead turns away most tags, which would each be tried against every name.
+# The look ahead rejects most tags, which would each be tried against every name.
 _TO_RENAME = re.compile(rf"<(?=/?+[blsnBLSN][aeouAEOU])(?ai:{'|'.join(tag[1:] for tag in _RENAMED)})(?=[\s>])")
 _NOSCRIPT = re.compile(r"<(/?)noscript\b", re.IGNORECASE)
 

@@ -35,10 +35,10 @@ class Metadata:
 
 def read_metadata(page: DocumentNode) -> Metadata:
     tags: dict[str, list[str]] = {}
-    things: list[dict[str, Any]] = []
+    items: list[dict[str, Any]] = []
     for element in select(page, "meta, base, title:not(svg *), script[type='application/ld+json']"):
         if element.tag == "script":
-            things += _things(element.text or "")
+            items += _json_ld_items(element.text or "")
         elif element.tag == "meta":
             name = attribute(element, "property") or attribute(element, "name") or attribute(element, "itemprop")
             tags.setdefault(name.lower(), []).append(attribute(element, "content"))
@@ -47,22 +47,22 @@ def read_metadata(page: DocumentNode) -> Metadata:
     first = {name: " ".join(values[0].split()) for name, values in tags.items()}
     return Metadata(
         _title(first)[:_MAX_LENGTH],
-        _author(tags, things)[:_MAX_LENGTH] or None,
-        _published(first, things, page),
+        _author(tags, items)[:_MAX_LENGTH] or None,
+        _published(first, items, page),
         first.get("<base>", ""),
     )
 
 
-def _things(source: str) -> list[dict[str, Any]]:
+def _json_ld_items(source: str) -> list[dict[str, Any]]:
     try:
         data = json.loads(source, strict=False) if len(source) <= _MAX_JSON_LD else []
     except (ValueError, RecursionError):  # Broken JSON-LD is common, and no reason to refuse the page.
         return []
-    tops = [top for top in _listed(data) if isinstance(top, dict)]
-    return [thing for top in tops for thing in (top, *_listed(top.get("@graph"))) if isinstance(thing, dict)]
+    tops = [top for top in _as_list(data) if isinstance(top, dict)]
+    return [item for top in tops for item in (top, *_as_list(top.get("@graph"))) if isinstance(item, dict)]
 
 
-def _listed(value: Any) -> list[Any]:
+def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
@@ -74,9 +74,9 @@ def _title(tags: dict[str, str]) -> str:
     return tags.get("citation_title") or title or shared
 
 
-def _author(tags: dict[str, list[str]], things: list[dict[str, Any]]) -> str:
-    by_id = {str(thing["@id"]): thing for thing in things if "@id" in thing}
-    candidates = [list(_names(thing.get("author"), by_id)) for thing in things]
+def _author(tags: dict[str, list[str]], items: list[dict[str, Any]]) -> str:
+    by_id = {str(item["@id"]): item for item in items if "@id" in item}
+    candidates = [list(_names(item.get("author"), by_id)) for item in items]
     candidates += [tags.get(name, []) for name in _AUTHOR_NAMES]
     for names in candidates:
         if people := [" ".join(name.split()) for name in names if name.strip() and "://" not in name]:
@@ -85,14 +85,14 @@ def _author(tags: dict[str, list[str]], things: list[dict[str, Any]]) -> str:
 
 
 def _names(authors: Any, by_id: dict[str, dict[str, Any]]) -> Iterator[str]:
-    for author in _listed(authors):
+    for author in _as_list(authors):
         name = (by_id.get(str(author.get("@id")), {}) | author).get("name") if isinstance(author, dict) else author
         if isinstance(name, str):
             yield unescape(name)
 
 
-def _published(tags: dict[str, str], things: list[dict[str, Any]], page: DocumentNode) -> str | None:
-    stated = [*(thing.get("datePublished") for thing in things), *map(tags.get, _DATE_NAMES)]
+def _published(tags: dict[str, str], items: list[dict[str, Any]], page: DocumentNode) -> str | None:
+    stated = [*(item.get("datePublished") for item in items), *map(tags.get, _DATE_NAMES)]
     dates = [text for text in stated if isinstance(text, str) and re.search(r"[12]\d{3}", text)]
     if not dates and (time := _time_of_publication(page)):
         dates = [time]

@@ -1,4 +1,4 @@
-"""Spell out in plain text what a page says by position: formulas, exponents and footnote marks."""
+"""Write as plain text what a page shows by position: formulas, exponents and footnote marks."""
 
 import re
 
@@ -6,7 +6,7 @@ from resiliparse.parse.html import ElementNode
 
 from quoth.readers.html.dom import attribute, character_before, children, replace, select, words
 
-_DRAWN_TWICE = ".katex, mjx-container, .mwe-math-element"
+_FORMULA_CONTAINERS = ".katex, mjx-container, .mwe-math-element"
 """Each holds a formula as MathML and again as a drawing."""
 _FORMULA_IMAGES = "img.tex, img.latex, img.math, .math img, img[class^=mwe-math]"
 _TEX_STYLE = re.compile(r"\{\\(?:display|text|script)style\s(.*)\}")
@@ -25,14 +25,14 @@ _ONE_TERM = re.compile(r"[-−+]?\w+(?:\.\d+)?|.|\([^()]*\)")
 _FOOTNOTE_MARKS = re.compile(r"(?:\[[^\[\]]{1,40}\][\s,]*)+(?::[\s\d,–-]+)?")
 _ORDINAL = re.compile(r"[\dIVX](?:st|nd|rd|th|i?[eè](?:r|re|me)?s?|nde|[oaºª])")
 _SIGNS = re.compile(r"TM|SM|\W*")
-_LONGEST_RAISED = 200
+_LONGEST_SUPERSCRIPT = 200
 
 
 def write_formulas(body: ElementNode) -> None:
     for formula in select(body, "math"):
         source = formula.query_selector("annotation[encoding*=tex i]")
         tex = attribute(formula, "alttext") or (words(source) if source else "")
-        (formula.closest(_DRAWN_TWICE) or formula).text = _plain_tex(tex) or _linear(formula)
+        (formula.closest(_FORMULA_CONTAINERS) or formula).text = _plain_tex(tex) or _linear(formula)
     for image in select(body, _FORMULA_IMAGES):
         replace(image, _plain_tex(attribute(image, "alt")))
     for script in select(body, "script[type^='math/tex']"):
@@ -69,17 +69,17 @@ def remove_wiki_controls(body: ElementNode) -> None:
         control.remove()
 
 
-def write_raised_and_lowered(body: ElementNode) -> None:
+def write_super_and_subscripts(body: ElementNode) -> None:
     for element in reversed(select(body, "sup, sub")):  # Inner ones first.
-        if len(element.text or "") <= _LONGEST_RAISED:
+        if len(element.text or "") <= _LONGEST_SUPERSCRIPT:
             text, before = words(element), character_before(element)
             if element.tag == "sup":
-                _write_raised(element, text, before)
+                _write_superscript(element, text, before)
             elif before.isdigit() and text[:1].isdigit():  # H2O is as people write it, but 101 in base 2 is not 1012.
                 element.text = "_" + _grouped(text)
 
 
-def _write_raised(element: ElementNode, text: str, before: str) -> None:
+def _write_superscript(element: ElementNode, text: str, before: str) -> None:
     if _is_footnote_mark(element, text):
         element.remove()
     elif element.next and (element.next.text or "") in ("/", "⁄"):
@@ -88,8 +88,8 @@ def _write_raised(element: ElementNode, text: str, before: str) -> None:
         element.text = "^" + _grouped(text)
 
 
-def _is_footnote_mark(raised: ElementNode, text: str) -> bool:
+def _is_footnote_mark(superscript: ElementNode, text: str) -> bool:
     if _FOOTNOTE_MARKS.fullmatch(text):
         return True
-    link = raised.query_selector("a") or raised.closest("a")
+    link = superscript.query_selector("a") or superscript.closest("a")
     return link is not None and "#" in attribute(link, "href") and words(link) in text and len(text) < 30

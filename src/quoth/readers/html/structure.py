@@ -6,31 +6,31 @@ from resiliparse.parse.html import ElementNode
 
 from quoth.evidence.document import Block
 from quoth.readers.html.dom import attribute, children, count, enclose, has_text, prepend, replace, select
-from quoth.readers.html.minimal import CONTENT, END, FURNITURE, item_number, ready_marks, remove_unseen
+from quoth.readers.html.rendering import BOILERPLATE, CONTENT, END, extracted_markers, item_number, remove_non_text
 from quoth.readers.html.tables import data_rows
 
 _NUMBERED = "ol:not(nav *, [class*=breadcrumb], [reversed], [type=a i], [type=i i])"
-_FURNITURE = (
+_BOILERPLATE = (
     ":is(nav, aside:not([class*=footnote]), footer, header ul, [role=navigation], [role=complementary], [role=dialog])"
     ":is(main *, [role=main] *, article *, .mw-parser-output *)"
 )
 
 
-def set_aside(body: ElementNode) -> list[list[Block]]:
+def extract_tables_and_code(body: ElementNode) -> list[list[Block]]:
     """The blocks of each data table and listing, whose places are marked with their numbers."""
-    ready: list[list[Block]] = []
+    extracted: list[list[Block]] = []
     elements = iter(select(body, "pre, table"))
     for element in elements:
         blocks = _code(element) if element.tag == "pre" else data_rows(element)
         if blocks or element.tag == "pre":
             list(islice(elements, count(element, "pre, table")))  # Those inside were read with it.
-            enclose(element, *ready_marks(len(ready)))
-            ready.append(blocks)
-    return ready
+            enclose(element, *extracted_markers(len(extracted)))
+            extracted.append(blocks)
+    return extracted
 
 
 def _code(listing: ElementNode) -> list[Block]:
-    remove_unseen(listing)
+    remove_non_text(listing)
     for part in reversed(select(listing, "br, div, .linenos, .lineno, x-button")):
         if part.tag != "div":
             replace(part, "\n" if part.tag == "br" else "")
@@ -50,9 +50,9 @@ def mark_numbers(body: ElementNode) -> None:
 
 
 def mark_landmarks(body: ElementNode) -> None:
-    """What the page itself declares to be its content, and the furniture within that."""
+    """What the page itself declares to be its content, and the boilerplate within that."""
     regions = select(body, "main, [role=main]") or select(body, "article:not(aside *, footer *), .mw-parser-output")
     for region in regions:
         enclose(region, CONTENT, END)
-    for furniture in select(body, _FURNITURE) if regions else ():
-        enclose(furniture, FURNITURE, END)
+    for boilerplate in select(body, _BOILERPLATE) if regions else ():
+        enclose(boilerplate, BOILERPLATE, END)

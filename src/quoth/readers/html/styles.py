@@ -11,8 +11,8 @@ from quoth.readers.html.dom import select
 Style = dict[str, str]
 
 _ZERO = re.compile(r"(?:0+\.?0*|0*\.0\d*)[a-z%]*")
-_SPECK = re.compile(rf"{_ZERO.pattern}|(?:1|0?\.\d+)p[xt]")
-_FAR = re.compile(r"-(?:999|\d{4})|-\d{3}(?:r?em|v[wh])|\d{4,}(?<=9999|0000)px")
+_TINY_LENGTH = re.compile(rf"{_ZERO.pattern}|(?:1|0?\.\d+)p[xt]")
+_OFF_SCREEN = re.compile(r"-(?:999|\d{4})|-\d{3}(?:r?em|v[wh])|\d{4,}(?<=9999|0000)px")
 _HIDING_VALUES = {
     "display": re.compile("none"),
     "visibility": re.compile("hidden|collapse"),
@@ -20,7 +20,7 @@ _HIDING_VALUES = {
     "clip": re.compile(r"rect\((?:[01](?:px)?,?){4}\)"),
     "clip-path": re.compile(r"inset\((?:50|100)%\)"),
     "transform": re.compile(r"scale\(0\)|translate[xy]?\(-(?:999|\d{4})"),
-    **dict.fromkeys(("left", "right", "top", "margin-left", "margin-top", "text-indent"), _FAR),
+    **dict.fromkeys(("left", "right", "top", "margin-left", "margin-top", "text-indent"), _OFF_SCREEN),
 }
 _WORTH_PARSING = re.compile(r"none|hidden|collapse|opacity|clip|scale|font-size|color|\d{3}(?:\d|r?em|v)|-999|/\*")
 _FADES_IN = ("transition", "animation", "transform", "will-change", "-webkit-transition")
@@ -50,26 +50,26 @@ def parse_style(declarations: str) -> Style:
 
 
 def may_hide(declarations: str) -> bool:
-    """A quick look, which spares most styles their parsing."""
+    """A quick check, so that most styles need no parsing."""
     return bool(declarations) and bool(_WORTH_PARSING.search(declarations.lower()))
 
 
 def hides(style: Style) -> bool:
     return (
         any(_HIDING_VALUES[name].match(style[name]) for name in style.keys() & _HIDING_VALUES.keys())
-        or _is_squashed(style)
+        or _is_collapsed(style)
         or _is_transparent(style)
     )
 
 
 def shrinks_text(style: Style) -> bool:
-    return bool(_SPECK.fullmatch(style.get("font-size", "")))
+    return bool(_TINY_LENGTH.fullmatch(style.get("font-size", "")))
 
 
-def _is_squashed(style: Style) -> bool:
+def _is_collapsed(style: Style) -> bool:
     if style.get("overflow") != "hidden" or "padding-bottom" in style or "padding-top" in style:
         return False
-    return any(_SPECK.fullmatch(style.get(side, "")) for side in ("height", "max-height", "width", "max-width"))
+    return any(_TINY_LENGTH.fullmatch(style.get(side, "")) for side in ("height", "max-height", "width", "max-width"))
 
 
 def _is_transparent(style: Style) -> bool:
@@ -79,7 +79,7 @@ def _is_transparent(style: Style) -> bool:
     return style.get("color", "inherit") in set(backdrops) - {"inherit"} and style.keys().isdisjoint(_PAINTS_TEXT)
 
 
-class Sheet:
+class StyleSheet:
     def __init__(self, css: str) -> None:
         self._css = _COMMENT.sub("", css)
         self.also_shows = cache(self._also_shows)

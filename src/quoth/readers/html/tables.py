@@ -9,7 +9,7 @@ from resiliparse.parse.html import ElementNode
 
 from quoth.evidence.document import Block
 from quoth.readers.html.dom import attribute, children, enclose, prepend, select, words
-from quoth.readers.html.minimal import remove_unseen
+from quoth.readers.html.rendering import remove_non_text
 from quoth.readers.tables import Repeat, table_blocks
 
 _MAX_HEADER_ROWS = 4
@@ -47,7 +47,7 @@ def data_rows(table: ElementNode) -> list[Block]:
     bold_top = not has_headers and all(map(_is_bold, rows[0][1]))
     grid = [[_cell(cell, in_head or (bold_top and not n)) for cell in cells] for n, (in_head, cells) in enumerate(rows)]
     if table.query_selector("[colspan], [rowspan]"):
-        grid = _spread(grid)
+        grid = _expand_spans(grid)
     return _blocks([row for row in grid if any(cell.text for cell in row)], words(caption) if caption else "")
 
 
@@ -64,7 +64,7 @@ def _is_grid_of_values(table: ElementNode, rows: list[list[ElementNode]]) -> boo
 
 
 def _keep_words_apart(table: ElementNode) -> None:
-    remove_unseen(table)
+    remove_non_text(table)
     for piece in select(table, "br, hr, p, div, ul, ol, dt, dd, h2, h3, h4, h5, h6"):
         enclose(piece, " ", " ")
     for item in select(table, "li + li"):
@@ -89,8 +89,8 @@ def _span(cell: _Cell, name: str) -> int:
     return max(1, int(value)) if value.isdecimal() else 1
 
 
-def _spread(rows: list[_Row]) -> list[_Row]:
-    """The rows with each cell in every place that it spans, or as they are if that would blow the table up."""
+def _expand_spans(rows: list[_Row]) -> list[_Row]:
+    """The rows with each cell repeated over its span, or unchanged if the table would grow too large."""
     widest = max(map(len, rows))
     room = _MAX_GROWTH * sum(map(_length, rows)) + 200
     grid = []
@@ -118,9 +118,9 @@ def _length(row: _Row) -> int:
 
 
 def _blocks(grid: list[_Row], caption: str) -> list[Block]:
-    if len(grid) > 1 and _is_banner(grid[0]) and grid[0][0].is_header:
+    if len(grid) > 1 and _is_full_width(grid[0]) and grid[0][0].is_header:
         caption = f"{caption} {grid.pop(0)[0].text}"
-    if _starts_with_names(grid):
+    if _has_unmarked_header(grid):
         grid[0] = [replace(cell, is_header=True) for cell in grid[0]]
     head = 0
     while head < min(len(grid) - 1, _MAX_HEADER_ROWS) and _is_header(grid[head]):
@@ -128,19 +128,19 @@ def _blocks(grid: list[_Row], caption: str) -> list[Block]:
     return table_blocks(_column_names(grid[:head]), _texts(grid[head:]), caption=caption)
 
 
-def _starts_with_names(grid: list[_Row]) -> bool:
+def _has_unmarked_header(grid: list[_Row]) -> bool:
     """Whether an unmarked first row is words alone, above a column of numbers."""
     if len(grid) < 3 or any(cell.is_header or _NUMBER.fullmatch(cell.text) for cell in grid[0]):
         return False
     return any(all(_NUMBER.fullmatch(cell.text) for cell in column) for column in zip(*grid[1:], strict=False))
 
 
-def _is_banner(row: _Row) -> bool:
+def _is_full_width(row: _Row) -> bool:
     return len(row) > 1 and len(set(row)) == 1
 
 
 def _is_header(row: _Row) -> bool:
-    return not _is_banner(row) and row[-1].is_header and all(cell.is_header for cell in row if cell.text)
+    return not _is_full_width(row) and row[-1].is_header and all(cell.is_header for cell in row if cell.text)
 
 
 def _column_names(head: list[_Row]) -> list[str]:
@@ -151,7 +151,7 @@ def _texts(rows: list[_Row]) -> Iterator[list[str]]:
     seen = set()
     for row in rows:
         texts = []
-        for cell in row[:1] if _is_banner(row) else row:
+        for cell in row[:1] if _is_full_width(row) else row:
             texts.append(Repeat(cell.text) if cell in seen and cell.text else cell.text)
             seen.add(cell)
         yield texts

@@ -1,4 +1,4 @@
-"""PDF files. They store placed letters and nothing more, so paragraphs, columns and tables are told by position."""
+"""PDF files. They store only positioned glyphs, so paragraphs, columns and tables are inferred from the layout."""
 
 from contextlib import closing
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""What lies on top of a page: links, filled-in form fields, typed notes and strike-outs."""
+"""A page's annotations: links, filled-in form fields, typed notes and strike-outs."""
 
 import ctypes
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ def links(page: pypdfium2.PdfPage, text: PageText) -> Iterator[Link]:
             yield Link(text.within(rect), url)
 
 
-def written_in(page: pypdfium2.PdfPage, frame: Frame) -> Iterator[tuple[Box, str]]:
+def entered_text(page: pypdfium2.PdfPage, frame: Frame) -> Iterator[tuple[Box, str]]:
     for subtype, annotation in _shown(page):
         text = _string(annotation, _TEXT_KEYS[subtype]) if subtype in _TEXT_KEYS else ""
         if text and text != "Off":

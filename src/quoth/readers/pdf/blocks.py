@@ -1,11 +1,11 @@
-"""A document's pages as blocks: paragraphs carried over columns, tables with their captions and headers."""
+"""A document's pages as blocks: paragraphs joined across columns, tables with their captions and headers."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from quoth.evidence.document import Block
 from quoth.readers.grids import column_names, is_caption, is_figure
-from quoth.readers.pdf.furniture import furniture
+from quoth.readers.pdf.boilerplate import find_boilerplate
 from quoth.readers.pdf.headings import Outline, heading_levels
 from quoth.readers.pdf.layout import Paragraph, Table
 from quoth.readers.pdf.pages import Item, Page
@@ -19,34 +19,36 @@ _MAX_TITLE = 120
 
 
 def document_blocks(pages: list[Page], outline: Outline) -> list[Block]:
-    margins = furniture(pages)
-    body = _carried_over([item for page in pages for item in page.items if not _is_in(item, margins)])
+    margins = find_boilerplate(pages)
+    body = _join_across_columns([item for page in pages for item in page.items if not _is_in(item, margins)])
     levels = heading_levels([item for item in body if isinstance(item, Paragraph)], outline)
     blocks = list(_body_blocks(body, levels))
-    # After its page's text, furniture parts no sentence from its heading.
+    # Boilerplate goes after its page's text, so that it never separates a sentence from its heading.
     blocks += (Block(p.text, page=p.page, main=False) for p in sorted(margins, key=lambda p: p.order))
     blocks.sort(key=lambda block: block.page or 0)
     words = Vocabulary(block.text for block in blocks)
-    return [replace(block, text=words.mend(block.text), header=words.mend(block.header)) for block in blocks]
+    return [
+        replace(block, text=words.dehyphenate(block.text), header=words.dehyphenate(block.header)) for block in blocks
+    ]
 
 
 def _is_in(item: Item, paragraphs: set[Paragraph]) -> bool:
     return isinstance(item, Paragraph) and item in paragraphs
 
 
-def _carried_over(items: list[Item]) -> list[Item]:
-    """Joins a paragraph that runs on in the next column. Over a page's end it stays apart, to keep its page."""
+def _join_across_columns(items: list[Item]) -> list[Item]:
+    """Joins a paragraph that continues in the next column. Not across pages, so that each part keeps its page."""
     joined: list[Item] = []
     for item in items:
         last = joined[-1] if joined else None
-        if isinstance(last, Paragraph) and isinstance(item, Paragraph) and _runs_on(last, item):
+        if isinstance(last, Paragraph) and isinstance(item, Paragraph) and _continues_in_next_column(last, item):
             joined[-1] = replace(last, text=join_lines((last.text, item.text)), lines=last.lines + item.lines)
         else:
             joined.append(item)
     return joined
 
 
-def _runs_on(first: Paragraph, second: Paragraph) -> bool:
+def _continues_in_next_column(first: Paragraph, second: Paragraph) -> bool:
     is_next_column = first.page == second.page and second.top < first.bottom and first.overlap(second) < 0
     is_open = first.lines > 1 and not ends_sentence(first.text) and not LIST_MARK.match(second.text)
     return is_next_column and is_open and (first.size, first.bold) == (second.size, second.bold)

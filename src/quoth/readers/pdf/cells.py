@@ -37,10 +37,10 @@ def arrange(lines: list[Line], rules: Rules, *, is_grid: bool) -> Cells | None:
 
 
 def _columns(lines: list[Line], rules: Rules) -> list[Box]:
-    """Narrow spans found the columns, so that one that reaches over several cannot fuse them."""
+    """Columns are built from the narrowest spans first, so that a wide one cannot merge them."""
     columns: list[Box] = []
     for span in sorted((span for line in lines if len(line) > 1 for span in line), key=attrgetter("width")):
-        first, last = reach(span, columns)
+        first, last = column_range(span, columns)
         if first > last:
             columns.insert(first, span)
         elif first == last:
@@ -54,7 +54,7 @@ def _columns(lines: list[Line], rules: Rules) -> list[Box]:
     return merged
 
 
-def reach(box: Box, columns: list[Box]) -> tuple[int, int]:
+def column_range(box: Box, columns: list[Box]) -> tuple[int, int]:
     """The first and last column that a box overlaps. In a gap, the first is the one after the last."""
     return (
         bisect_right(columns, box.left, key=attrgetter("right")),
@@ -64,22 +64,22 @@ def reach(box: Box, columns: list[Box]) -> tuple[int, int]:
 
 def _are_apart(left: Box, right: Box, lines: list[Line], rules: Rules) -> bool:
     """Not if lines cross the gap more often than they fill both sides, or if one side only marks the other."""
-    if any(rules.stand_between(left.x, right.x, line[0].y) for line in lines):
+    if any(rules.vertical_between(left.x, right.x, line[0].y) for line in lines):
         return True
-    apart = across = 0
+    apart = crossing = 0
     for line in lines:
         on_left, on_right = ([span for span in line if span.overlap(column) > 0] for column in (left, right))
         if on_left and on_right:
             is_one = on_left[-1] is on_right[0]
-            across += is_one
+            crossing += is_one
             apart += not (is_one or _BULLET_OR_CURRENCY.fullmatch(on_left[-1].text) or on_right[0].text == "%")
-    return apart > across or apart > 3
+    return apart > crossing or apart > 3
 
 
 def _placed(line: Line, columns: list[Box]) -> Row:
     row: Row = {}
     for span in line:
-        first, last = reach(span, columns)
+        first, last = column_range(span, columns)
         if first > last:
             first = min({max(last, 0), min(first, len(columns) - 1)}, key=lambda index: -columns[index].overlap(span))
         row.setdefault(first, []).append(span)
@@ -87,10 +87,10 @@ def _placed(line: Line, columns: list[Box]) -> Row:
 
 
 def _rows(lines: list[Row], rules: Rules, is_grid: bool) -> list[Row]:
-    """Where rules part the rows, what lies between two is one row. Otherwise a line is, unless it wraps the last."""
+    """With rules, a row is what lies between two. Without, each line is a row unless it continues the one above."""
     bands = [[lines[0]]]
     for above, line in pairwise(lines):
-        if is_ruled_off(above, line, rules) or (is_grid and _starts_afresh(above, line)):
+        if has_rule_between(above, line, rules) or (is_grid and _starts_new_row(above, line)):
             bands.append([])
         bands[-1].append(line)
     rows: list[Row] = []
@@ -100,19 +100,19 @@ def _rows(lines: list[Row], rules: Rules, is_grid: bool) -> list[Row]:
     return rows
 
 
-def is_ruled_off(above: Row, line: Row, rules: Rules) -> bool:
+def has_rule_between(above: Row, line: Row, rules: Rules) -> bool:
     top = max(spans[0].y for spans in above.values())
-    return any(rules.lie_between(top, spans[0].y, spans[0].x) for spans in line.values())
+    return any(rules.horizontal_between(top, spans[0].y, spans[0].x) for spans in line.values())
 
 
-def _starts_afresh(above: Row, line: Row) -> bool:
+def _starts_new_row(above: Row, line: Row) -> bool:
     """After an empty line, with a label and more."""
     bottom = max(spans[0].bottom for spans in above.values())
     return 0 in line and len(line) > 1 and line[0][0].top - bottom > 0.9 * line[0][0].size
 
 
 def _is_one_row(band: list[Row]) -> bool:
-    """Not if it stacks figures in a column, or lines that each start afresh in every cell."""
+    """Not if it stacks figures in a column, or lines that each start a new entry in every cell."""
     stacked = max(Counter(column for line in band for column in figures(line)).values(), default=0)
     labelled = sum(0 in line and bool(figures(line)) for line in band)
     is_list = len(band) > 2 and all(
@@ -141,9 +141,9 @@ def _wraps(lines: list[Row], line: Row) -> bool:
         return True
     if 0 not in line:
         return not figures(line) or all(earlier.keys() == {0} for earlier in lines)
-    carries_on = span.text[0].islower() or span.text[0] == "(" or above.text.endswith((",", " and", " of", " or"))
+    continues = span.text[0].islower() or span.text[0] == "(" or above.text.endswith((",", " and", " of", " or"))
     is_partial = len(line) < len(lines[0]) or (lines[0].keys() == {0} and not has_figures)
-    return carries_on and is_partial and not above.text.endswith(":")
+    return continues and is_partial and not above.text.endswith(":")
 
 
 def figures(line: Row) -> set[int]:

@@ -1,4 +1,4 @@
-"""Columns of running text, told by the gutter between them."""
+"""Columns of running text, detected by the gutter between them."""
 
 from collections import Counter
 from itertools import chain, groupby, pairwise
@@ -39,8 +39,8 @@ def _cut(spans: list[Span], gutter: float) -> list[list[Span]]:
         left, right = [span for span in band if span.x < gutter], [span for span in band if span.x >= gutter]
         if not crosses and left and right and (_is_column(left, right) or _is_column(right, left)):
             first, second = (right, left) if is_right_to_left(band[0].text) else (left, right)
-            first, below = _without_sequel(first, second)
-            above, second = _without_prelude(first, second)
+            first, below = _split_off_below(first, second)
+            above, second = _split_off_above(first, second)
             parts[-1] += above
             parts += first, second, below
         else:
@@ -48,15 +48,15 @@ def _cut(spans: list[Span], gutter: float) -> list[list[Span]]:
     return [part for part in parts if part]
 
 
-def _without_prelude(first: list[Span], second: list[Span]) -> tuple[list[Span], list[Span]]:
-    """What only stands above the second column, as a centred title may, and that column."""
+def _split_off_above(first: list[Span], second: list[Span]) -> tuple[list[Span], list[Span]]:
+    """The text above the second column, such as a centred title, and the column itself."""
     top, opening = min(span.top for span in first), min(span.order for span in first)
     above = [span for span in second if span.y < top and span.order < opening]
     return above, [span for span in second if span not in above]
 
 
-def _without_sequel(first: list[Span], second: list[Span]) -> tuple[list[Span], list[Span]]:
-    """The first column, and what only stands below it: set apart, and written after the second column."""
+def _split_off_below(first: list[Span], second: list[Span]) -> tuple[list[Span], list[Span]]:
+    """The first column, and the separate text below it: set apart, and written after the second column."""
     bottom, orders = max(span.bottom for span in second), [span.order for span in second]
     opening, closing = min(orders), max(orders)
     lines = lines_of(first)
@@ -77,11 +77,13 @@ def _is_column(side: list[Span], other: list[Span]) -> bool:
         for line in lines
     )
     return (
-        full >= max(_MIN_LINES, len(lines) * 0.4) and other_right - other_left > 0.7 * (right - left) and runs_on(lines)
+        full >= max(_MIN_LINES, len(lines) * 0.4)
+        and other_right - other_left > 0.7 * (right - left)
+        and is_running_text(lines)
     )
 
 
-def runs_on(lines: list[Line]) -> bool:
-    """Whether lines carry on each other's sentences, where a table's cells would each start afresh."""
+def is_running_text(lines: list[Line]) -> bool:
+    """Whether lines continue each other's sentences, which a table's cells do not."""
     starts = [line[0].text[0] for line in lines]
     return sum(start.isalpha() and not start.isupper() for start in starts) >= len(starts) / 3

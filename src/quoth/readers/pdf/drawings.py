@@ -33,14 +33,17 @@ class Drawings:
 
     def rules(self, *, without: Set[Box] = frozenset()) -> Rules:
         strokes = [box for ink, boxes in self.shapes if not (without and ink in without) for box in boxes]
-        across = _merged(
+        horizontal = _merged(
             [(box.y, box.left, box.right) for box in strokes if box.height < min(box.width, _THICKEST_RULE)]
         )
-        down = _merged([(box.x, box.top, box.bottom) for box in strokes if box.width < min(box.height, _THICKEST_RULE)])
-        if len(across) + len(down) > _MAX_RULES:
-            across = down = []
+        vertical = _merged(
+            [(box.x, box.top, box.bottom) for box in strokes if box.width < min(box.height, _THICKEST_RULE)]
+        )
+        if len(horizontal) + len(vertical) > _MAX_RULES:
+            horizontal = vertical = []
         return Rules(
-            [Box(left, y, right, y) for y, left, right in across], [Box(x, top, x, bottom) for x, top, bottom in down]
+            [Box(left, y, right, y) for y, left, right in horizontal],
+            [Box(x, top, x, bottom) for x, top, bottom in vertical],
         )
 
 

@@ -1,4 +1,4 @@
-"""Which paragraphs are headings, by the outline or by their type."""
+"""Which paragraphs are headings, by the outline or by their font."""
 
 from collections import Counter
 
@@ -26,7 +26,7 @@ def heading_levels(paragraphs: list[Paragraph], outline: Outline) -> dict[Paragr
     is_bold_rare = sum(len(p.text) if p.bold else -len(p.text) for p in paragraphs if p.size == body_size) < 0
     short = [p for p in paragraphs if p.lines <= 3 and len(p.text) <= _MAX_LENGTH and _has_word(p.text)]
     levels = {p: outline[p.page, _key(p.text)] for p in short if (p.page, _key(p.text)) in outline}
-    prominent = [p for p in short if p not in levels and _stands_out(p, body_size, is_bold_rare)]
+    prominent = [p for p in short if p not in levels and _is_prominent(p, body_size, is_bold_rare)]
     # The outline fixes the level of the sizes that it lists. Each other size ranks below the next larger.
     by_size = {p.size: level for p, level in sorted(levels.items(), key=lambda pair: -pair[1])}
     level = 0
@@ -36,7 +36,7 @@ def heading_levels(paragraphs: list[Paragraph], outline: Outline) -> dict[Paragr
 
 
 def _body_size(paragraphs: list[Paragraph]) -> float:
-    """The largest size that sets much of the text: small print may outweigh the body."""
+    """The largest font size that much of the text has: small print may outweigh the body."""
     characters: Counter[float] = Counter()
     for paragraph in paragraphs:
         characters[paragraph.size] += len(paragraph.text)
@@ -44,7 +44,7 @@ def _body_size(paragraphs: list[Paragraph]) -> float:
     return max((size for size, count in characters.items() if count >= max(most / 3, min(most, 300))), default=0)
 
 
-def _stands_out(paragraph: Paragraph, body_size: float, is_bold_rare: bool) -> bool:
+def _is_prominent(paragraph: Paragraph, body_size: float, is_bold_rare: bool) -> bool:
     if is_caption(paragraph.text) or paragraph.text.endswith((".", ",", ";", "。")) or paragraph.text[0].islower():
         return False
     is_bold = paragraph.bold and is_bold_rare and paragraph.size >= body_size and len(paragraph.text) < 100

@@ -1,4 +1,4 @@
-"""What stands on a page, in points from its top left corner, with the page turned so that its text is upright."""
+"""A page's geometry, in points from its top left corner, with the page turned so that its text is upright."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
@@ -68,16 +68,16 @@ Line = list[Span]
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """The straight lines drawn on a page: those across from the top, those down from the left."""
+    """The straight lines drawn on a page: horizontal ones sorted from the top, vertical ones from the left."""
 
-    across: Sequence[Box]
-    down: Sequence[Box]
+    horizontal: Sequence[Box]
+    vertical: Sequence[Box]
 
-    def stand_between(self, left: float, right: float, y: float) -> list[Box]:
-        return [rule for rule in _within(self.down, "left", left, right) if rule.top <= y <= rule.bottom]
+    def vertical_between(self, left: float, right: float, y: float) -> list[Box]:
+        return [rule for rule in _within(self.vertical, "left", left, right) if rule.top <= y <= rule.bottom]
 
-    def lie_between(self, top: float, bottom: float, x: float) -> list[Box]:
-        return [rule for rule in _within(self.across, "top", top, bottom) if rule.left <= x <= rule.right]
+    def horizontal_between(self, top: float, bottom: float, x: float) -> list[Box]:
+        return [rule for rule in _within(self.horizontal, "top", top, bottom) if rule.left <= x <= rule.right]
 
 
 def _within(rules: Sequence[Box], edge: str, low: float, high: float) -> Sequence[Box]:
@@ -109,7 +109,7 @@ def bounds(boxes: Sequence[Box]) -> tuple[float, float, float, float]:
 
 
 def lines_of(spans: Iterable[Span]) -> list[Line]:
-    """Spans that stand level with each other, from the top down and from left to right."""
+    """Spans grouped by line, from the top down and from left to right."""
     lines: list[Line] = []
     for span in sorted(spans, key=attrgetter("bottom")):
         if lines and span.y < lines[-1][0].bottom:

@@ -7,7 +7,7 @@ from operator import attrgetter
 import pypdfium2
 
 from quoth.evidence.document import Link
-from quoth.readers.pdf.annotations import links, strike_outs, written_in
+from quoth.readers.pdf.annotations import entered_text, links, strike_outs
 from quoth.readers.pdf.columns import regions
 from quoth.readers.pdf.drawings import Drawings, read_drawings
 from quoth.readers.pdf.layout import Box, Paragraph, Rules, Span, Table
@@ -19,7 +19,7 @@ from quoth.readers.pdf.words import STRUCK
 
 Item = Paragraph | Table
 
-_MAX_STAMP = 60
+_MAX_CHARACTERS_ON_SCAN = 60
 _ENTRY_SIZE = 9
 
 
@@ -36,10 +36,10 @@ def read_page(page: pypdfium2.PdfPage, number: int) -> Page:
     text = PageText(page)
     drawings = read_drawings(page, text.frame)
     spans, rules = _spans_and_rules(page, text, drawings)
-    spans += [_beside_label(box, entry, spans) for box, entry in written_in(page, text.frame)]
+    spans += [_beside_label(box, entry, spans) for box, entry in entered_text(page, text.frame)]
     # A scan often carries a stamp or a page number as real text.
     characters = sum(len(span.text) for span in spans) + len(text.struck)
-    is_scanned = drawings.picture_share > (0.5 if spans else 0) and characters < _MAX_STAMP
+    is_scanned = drawings.picture_share > (0.5 if spans else 0) and characters < _MAX_CHARACTERS_ON_SCAN
     items = _items(spans, rules, number)
     if text.struck:
         items = [item for item in map(_without_placeholders, items) if isinstance(item, Table) or item.text]
@@ -84,18 +84,18 @@ def _beside_label(box: Box, entry: str, spans: list[Span]) -> Span:
 
 def _items(spans: list[Span], rules: Rules, page: int) -> list[Item]:
     ruled, spans = ruled_tables(spans, rules, page)
-    # A stand-in keeps each table's place among the columns.
-    stand_ins = {Span(t.left, t.top, t.right, t.top + 1, "|", 1, False, t.order): t for t in ruled}
+    # A placeholder keeps each table's place among the columns.
+    placeholders = {Span(t.left, t.top, t.right, t.top + 1, "|", 1, False, t.order): t for t in ruled}
     items: list[Item] = []
-    for region in regions([*spans, *stand_ins]):
-        aligned, prose = aligned_tables([span for span in region if span not in stand_ins], rules, page)
-        tables = [*aligned, *(table for stand_in, table in stand_ins.items() if stand_in in region)]
+    for region in regions([*spans, *placeholders]):
+        aligned, prose = aligned_tables([span for span in region if span not in placeholders], rules, page)
+        tables = [*aligned, *(table for placeholder, table in placeholders.items() if placeholder in region)]
         items += _with_tables(paragraphs(prose, page), tables)
     return items
 
 
 def _with_tables(items: list[Paragraph], tables: list[Table]) -> list[Item]:
-    """Each table goes after what stands nearest above it, as floats are drawn early or late."""
+    """Each table goes after the nearest item above it, as floats are drawn early or late."""
     placed: list[Item] = list(items)
     for table in sorted(tables, key=attrgetter("top")):
         above = [index for index, item in enumerate(placed) if item.y < table.top]

@@ -40,7 +40,7 @@ def paragraphs(spans: list[Span], page: int) -> list[Paragraph]:
 
 
 def _top_down(groups: list[list[Span]]) -> list[list[Span]]:
-    """A title may be drawn last, and footnotes from the bottom up: each rises past what lies right below it."""
+    """A title may be drawn last, and footnotes from the bottom up: each is moved ahead of what lies right below it."""
     ordered: list[list[Span]] = []
     for group in groups:
         place, last = len(ordered), group[-1]
@@ -72,7 +72,7 @@ def _line(spans: list[Span]) -> Span:
 
 
 def _leading(lines: list[Span]) -> float:
-    """The spacing of lines that plainly run on, which may be double."""
+    """The spacing of lines that clearly continue a sentence, which may be double."""
     steps = sorted(
         (below.bottom - above.bottom) / below.size
         for above, below in pairwise(lines)
@@ -92,21 +92,21 @@ def _continues(paragraph: list[Span], line: Span, leading: float) -> bool:
     is_page_number = line.text.isdecimal() and line.left - last.left > 5 * line.size
     if step > max(leading, _USUAL_LEADING) + 0.25 or is_page_number:
         return False
-    is_closed, stops_short = ends_sentence(last.text), _stops_short(paragraph, line)
-    if LIST_MARK.match(line.text) and (stops_short or is_closed or LIST_MARK.match(paragraph[0].text)):
+    is_closed, ends_early = ends_sentence(last.text), _ends_early(paragraph, line)
+    if LIST_MARK.match(line.text) and (ends_early or is_closed or LIST_MARK.match(paragraph[0].text)):
         return False
     if abs(line.size - last.size) > 0.1 * last.size:
-        return line.text[0].islower() and not (is_closed or stops_short)
+        return line.text[0].islower() and not (is_closed or ends_early)
     if line.text[0].islower() or is_right_to_left(line.text):
         return True
     if line.bold != last.bold and (len(paragraph) == 1 or is_closed):
         return False
     is_centred = abs(line.x - last.x) < 2 and abs(line.left - last.left) > 2
     is_indented = line.left - last.left > 0.8 * line.size and len(paragraph) > 1
-    return is_centred or not (stops_short or (is_indented and is_closed))
+    return is_centred or not (ends_early or (is_indented and is_closed))
 
 
-def _stops_short(paragraph: list[Span], line: Span) -> bool:
+def _ends_early(paragraph: list[Span], line: Span) -> bool:
     """Whether the next line's first word would have fitted at the paragraph's end."""
     margin = max(span.right for span in (paragraph[0], *paragraph[-2:], line))
     first_word = min(len(line.text.partition(" ")[0]), 20) + 1

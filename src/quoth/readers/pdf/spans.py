@@ -1,4 +1,4 @@
-"""A page's text with its places, from PDFium."""
+"""A page's text with its positions, from PDFium."""
 
 import ctypes
 import math
@@ -28,12 +28,12 @@ _WIDEST_SPACE = 0.7
 _WIDEST_STRETCH = 4
 _WIDEST_SPACE_IN_FIGURE = 0.36
 _PROSE_CHARACTER_WIDTH = 0.56
-_SIGN_OF_CELLS = re.compile(r"  |\d\S{0,3} \S{0,3}\d|\d\S?$")
+_CELL_HINT = re.compile(r"  |\d\S{0,3} \S{0,3}\d|\d\S?$")
 _RIGHT_TO_LEFT_WORD = re.compile("[\u0591-\u05f2\u0620-\u065f\u0671-\u06d3\ufb1d-\ufdff\ufe70-\ufefc]{2,}")
 _SMALL_WORD = re.compile(r" [a-zß-ÿа-я]")
 _NEXT_FIGURE = re.compile(r"(?<=[\d)%–] )[-−($]{0,2}\d")
 _LAST_DIGIT = re.compile(r"(?<=\S)\d(?![\d]|[.,]\d)")
-_SMALLEST_TYPE = 2
+_MIN_FONT_SIZE = 2
 
 
 class PageText:
@@ -44,12 +44,12 @@ class PageText:
         self.struck: set[int] = set()
         """The indices of the characters to leave out."""
         self._load(page)
-        self.frame = Frame(self._usual_turns(), page.get_bbox())
+        self.frame = Frame(self._dominant_turns(), page.get_bbox())
         if page.get_rotation() != 90 * self.frame.quarter_turns:
             # PDFium takes lines that run sideways for the words of one line, and sorts them.
             page.set_rotation(90 * self.frame.quarter_turns)
             self._load(page)
-        self._text: str = _RIGHT_TO_LEFT_WORD.sub(self._from_the_right, self._text)
+        self._text: str = _RIGHT_TO_LEFT_WORD.sub(self._in_reading_order, self._text)
 
     def __len__(self) -> int:
         return len(self._text)
@@ -78,7 +78,7 @@ class PageText:
         whole = self._extent(start, end)
         if self._turns(start) != self.frame.quarter_turns:
             return [self._span(start, end, whole, self._text[start:end])]
-        if self._is_prose(start, end, whole, size) and not rules.stand_between(whole.left, whole.right, whole.y):
+        if self._is_prose(start, end, whole, size) and not rules.vertical_between(whole.left, whole.right, whole.y):
             pieces = [(start, end, whole)]
         else:
             pieces = self._pieces(start, end, size, rules)
@@ -96,16 +96,16 @@ class PageText:
         return [self._box(index) for index in range(len(self._text))]
 
     def _is_prose(self, start: int, end: int, box: Box, size: float) -> bool:
-        """Whether a line is one run of type, too dense to hide a gap. Placing every word takes twice as long."""
+        """Whether a line is one run of text, too dense to hide a gap. Placing every word takes twice as long."""
         return (
             end - start > 40
             and box.width < _PROSE_CHARACTER_WIDTH * size * (end - start)
-            and not _SIGN_OF_CELLS.search(self._text, start, end)
+            and not _CELL_HINT.search(self._text, start, end)
             and pdfium.FPDFText_CountRects(self._handle, start, end - start) == 1
         )
 
     def _pieces(self, start: int, end: int, size: float, rules: Rules) -> list[tuple[int, int, Box]]:
-        """A line cut at gaps, and at upright rules too, as cells may stand closer together than words."""
+        """A line cut at gaps, and at vertical rules too, as cells may stand closer together than words."""
         words = [(*word.span(), self._extent(*word.span())) for word in _WORD.finditer(self._text, start, end)]
         gaps = [-before.overlap(box) / size for (_, _, before), (_, _, box) in pairwise(words)]
         is_justified = len(gaps) > 1 and len(_SMALL_WORD.findall(self._text, start, end)) > len(gaps) / 2
@@ -113,19 +113,19 @@ class PageText:
         pieces = [words[:1]]
         for ((_, _, before), (first, last, box)), gap in zip(pairwise(words), gaps, strict=True):
             is_near = gap < max(self._widest_space(first), stretched) and before.is_level_with(box)
-            if not is_near or rules.stand_between(before.right - 1, box.left + 1, box.y):
+            if not is_near or rules.vertical_between(before.right - 1, box.left + 1, box.y):
                 pieces.append([])
             pieces[-1].append((first, last, box))
         return [(piece[0][0], piece[-1][1], Box(*bounds([box for _, _, box in piece]))) for piece in pieces]
 
     def _widest_space(self, word: int) -> float:
-        """Where a file spells its spaces out, one that PDFium had to supply parts two cells."""
-        if self._spells_spaces and pdfium.FPDFText_IsGenerated(self._handle, word - 1):
+        """In a file with explicit space characters, one that PDFium generated separates two cells."""
+        if self._has_explicit_spaces and pdfium.FPDFText_IsGenerated(self._handle, word - 1):
             return _NARROWEST_SPACE
         return _WIDEST_SPACE_IN_FIGURE if _NEXT_FIGURE.match(self._text, word) else _WIDEST_SPACE
 
     @cached_property
-    def _spells_spaces(self) -> bool:
+    def _has_explicit_spaces(self) -> bool:
         spaces = islice(_SMALL_WORD.finditer(self._text), 30)
         supplied = [pdfium.FPDFText_IsGenerated(self._handle, space.start()) for space in spaces]
         return sum(supplied) < len(supplied) / 10
@@ -137,7 +137,7 @@ class PageText:
                 text = STRUCK + text
         if not (text := cleaned(text)):
             return None
-        # The middle speaks for a span, which may open with a bullet or a footnote's mark.
+        # The middle character gives the font, as a span may open with a bullet or a footnote's mark.
         middle = (start + end - 1) // 2
         while self._text[middle].isspace():
             middle += 1
@@ -180,16 +180,16 @@ class PageText:
         if len(text) != count:
             codes = (pdfium.FPDFText_GetUnicode(self._handle, index) for index in range(count))
             text = "".join(chr(code) if 0 < code <= sys.maxunicode else "\ufffd" for code in codes)
-        # Dots that lead the eye across a gap count as that gap.
+        # Dot leaders count as white space.
         return _LEADER.sub(lambda dots: " " * len(dots[0]), text.replace("\ufffe", BREAK).replace("\x02", BREAK))
 
-    def _from_the_right(self, word: re.Match[str]) -> str:
+    def _in_reading_order(self, word: re.Match[str]) -> str:
         """PDFium gives some Arabic words backwards."""
         if self._box(word.start()).x >= self._box(word.end() - 1).x:
             return word[0]
         return "".join(self._text[index] for index in sorted(range(*word.span()), key=lambda i: -self._box(i).x))
 
-    def _usual_turns(self) -> int:
+    def _dominant_turns(self) -> int:
         """The page's own rotation does not say which way its text runs."""
         sample = range(0, len(self._text), len(self._text) // 15 + 1)
         return mode([self._turns(index) for index in sample if not self._text[index].isspace()] or [0])
@@ -214,7 +214,7 @@ class PageText:
     def _size(self, index: int) -> float:
         pdfium.FPDFText_GetMatrix(self._handle, index, self._matrix)
         size: float = pdfium.FPDFText_GetFontSize(self._handle, index) * math.hypot(self._matrix.c, self._matrix.d)
-        if size < _SMALLEST_TYPE:
+        if size < _MIN_FONT_SIZE:
             # Bitmap fonts carry their size in their glyphs.
             box = self._box(index)
             size = box.bottom - box.top
@@ -227,12 +227,12 @@ class PageText:
 
 
 def _rejoined(before: Span, span: Span, rules: Rules) -> Span | None:
-    """PDFium breaks a line at raised and lowered type. None if the two are not the parts of such a line."""
+    """PDFium breaks a line at superscripts and subscripts. None if the two are not the parts of such a line."""
     gap = (span.left - before.right) / before.size
     is_raised = span.size < 0.85 * before.size and span.bottom < before.bottom - 0.2 * before.size
     if not (-0.15 < gap < (0.35 if is_raised else 0.1) and before.is_level_with(span)):
         return None
-    if rules.stand_between(before.right - 1, span.left + 1, span.y):
+    if rules.vertical_between(before.right - 1, span.left + 1, span.y):
         return None
     text = before.text + (" " if gap >= 0.1 else "") + (superscript(span.text) if is_raised else span.text)
     return replace(span if span.size > before.size else before, left=before.left, right=span.right, text=text)

@@ -5,14 +5,14 @@ from itertools import pairwise, starmap
 
 from quoth.readers.grids import is_caption, is_figure
 from quoth.readers.pdf.cells import arrange
+from quoth.readers.pdf.false_tables import is_false_table
 from quoth.readers.pdf.headers import header_of
 from quoth.readers.pdf.layout import Box, Line, Rules, Span, Table, bounds, lines_of
-from quoth.readers.pdf.lookalikes import is_lookalike
 from quoth.readers.pdf.paragraphs import LIST_MARK
 
 # In points.
-_REACH = 3
-_HEAD_MARGIN = 60
+_TOLERANCE = 3
+_PAGE_HEADER_MARGIN = 60
 # In font sizes.
 _NARROWEST_GAP = 1.0
 _WIDEST_ROW_GAP = 2.5
@@ -42,7 +42,7 @@ def aligned_tables(spans: list[Span], rules: Rules, page: int) -> tuple[list[Tab
 
 def _table(lines: list[Line], rules: Rules, page: int, *, is_grid: bool) -> Table | None:
     cells = arrange(lines, rules, is_grid=is_grid)
-    if cells is None or is_lookalike(cells.texts, lines, is_grid=is_grid):
+    if cells is None or is_false_table(cells.texts, lines, is_grid=is_grid):
         return None
     header = header_of(cells, rules, is_grid=is_grid)
     spans = [span for line in lines for span in line]
@@ -55,28 +55,31 @@ def _outside(spans: list[Span], lines: list[Line]) -> list[Span]:
 
 
 def _grids(rules: Rules) -> Iterator[Box]:
-    """The bounds of each set of rules that cross and has an upright one inside, the smallest first."""
-    nets: list[set[Box]] = []
-    for upright in rules.down:
-        net = {upright} | {
+    """The bounds of each set of rules that cross and has a vertical one inside, the smallest first."""
+    groups: list[set[Box]] = []
+    for vertical_rule in rules.vertical:
+        group = {vertical_rule} | {
             rule
-            for rule in rules.across
-            if rule.left - _REACH <= upright.x <= rule.right + _REACH
-            and upright.top - _REACH <= rule.y <= upright.bottom + _REACH
+            for rule in rules.horizontal
+            if rule.left - _TOLERANCE <= vertical_rule.x <= rule.right + _TOLERANCE
+            and vertical_rule.top - _TOLERANCE <= rule.y <= vertical_rule.bottom + _TOLERANCE
         }
-        nets = [*(other for other in nets if not other & net), net.union(*(other for other in nets if other & net))]
-    for box, net in sorted(((Box(*bounds(list(net))), net) for net in nets), key=lambda pair: pair[0].width):
-        has_divider = any(not rule.width and box.left + _REACH < rule.x < box.right - _REACH for rule in net)
-        if has_divider and sum(rule.width > 0 for rule in net) >= 2:
+        groups = [
+            *(other for other in groups if not other & group),
+            group.union(*(other for other in groups if other & group)),
+        ]
+    for box, group in sorted(((Box(*bounds(list(group))), group) for group in groups), key=lambda pair: pair[0].width):
+        has_divider = any(not rule.width and box.left + _TOLERANCE < rule.x < box.right - _TOLERANCE for rule in group)
+        if has_divider and sum(rule.width > 0 for rule in group) >= 2:
             yield box
 
 
 def _without_titles(lines: list[Line], grid: Box, rules: Rules) -> list[Line]:
-    """A frame may also hold the table's title and notes, which no upright rule divides."""
+    """A frame may also hold the table's title and notes, which no vertical rule divides."""
     divided = [
         index
         for index, line in enumerate(lines)
-        if rules.stand_between(grid.left + _REACH, grid.right - _REACH, line[0].y) or _is_row(line)
+        if rules.vertical_between(grid.left + _TOLERANCE, grid.right - _TOLERANCE, line[0].y) or _is_row(line)
     ]
     return lines[divided[0] : divided[-1] + 1] if divided else []
 
@@ -89,7 +92,7 @@ def _aligned_runs(lines: list[Line]) -> Iterator[list[Line]]:
             continue
         end = _end_of_run(lines, start)
         if sum(map(_is_row, lines[start:end])) >= 2:
-            while start > floor and _heads(lines[start - 1], lines[start:end]):
+            while start > floor and _is_header_line(lines[start - 1], lines[start:end]):
                 start -= 1
             yield lines[start:end]
             floor = end
@@ -113,29 +116,29 @@ def _end_of_run(lines: list[Line], start: int) -> int:
     for index in range(start + 1, len(lines)):
         line, above = lines[index], lines[index - 1]
         gap = (line[0].top - above[0].bottom) / line[0].size
-        follows_running_head = index == 1 and gap > 1 and above[0].bottom < _HEAD_MARGIN
+        follows_page_header = index == 1 and gap > 1 and above[0].bottom < _PAGE_HEADER_MARGIN
         is_small_print = max(span.size for span in line) < 0.75 * max(span.size for span in above)
-        if gap > _WIDEST_ROW_GAP or follows_running_head or (is_small_print and gap > 0.3) or is_caption(line[0].text):
+        if gap > _WIDEST_ROW_GAP or follows_page_header or (is_small_print and gap > 0.3) or is_caption(line[0].text):
             break
         if _is_row(line):
             last_row, end = index, index + 1
-        elif _runs_across(line, lines[last_row]) or index - last_row > _MAX_LINES_BETWEEN_ROWS:
+        elif _crosses_columns(line, lines[last_row]) or index - last_row > _MAX_LINES_BETWEEN_ROWS:
             break
         elif end == index and gap < 0.5 and (line[0].text[0].islower() or line[0].left > lines[last_row][0].right):
             end += 1
     return end
 
 
-def _runs_across(line: Line, row: Line) -> bool:
+def _crosses_columns(line: Line, row: Line) -> bool:
     return (
-        line[0].left < row[0].right + _REACH
+        line[0].left < row[0].right + _TOLERANCE
         and line[-1].right > row[1].x
         and row[-1].right - line[-1].right < 0.5 * (row[-1].right - row[0].left)
     )
 
 
-def _heads(line: Line, table: list[Line]) -> bool:
-    """Whether a line just above a table names its columns closely set, or heads some of them."""
+def _is_header_line(line: Line, table: list[Line]) -> bool:
+    """Whether a line just above a table is a tightly spaced header row, or a header over some of its columns."""
     is_near = table[0][0].top - line[0].bottom < line[0].size
     is_alike = abs(line[0].size - table[0][0].size) < 0.5 and not is_caption(line[0].text)
     first_column = min(table, key=lambda row: row[0].left)[0]

@@ -1,4 +1,4 @@
-"""A PDF's characters as the words that were typed: ligatures undone, lines joined, hyphenation mended."""
+"""A PDF's characters as the words that were typed: ligatures undone, lines joined, hyphenation removed."""
 
 import re
 import unicodedata
@@ -52,10 +52,10 @@ class Vocabulary:
             tokens.update(text.split())
         self._words = {token.strip(_PUNCTUATION).lower() for token in tokens}
 
-    def mend(self, text: str) -> str:
-        return _BROKEN_WORD.sub(self._mended, text).replace(BREAK, "") if BREAK in text else text
+    def dehyphenate(self, text: str) -> str:
+        return _BROKEN_WORD.sub(self._rejoined_word, text).replace(BREAK, "") if BREAK in text else text
 
-    def _mended(self, broken: re.Match[str]) -> str:
+    def _rejoined_word(self, broken: re.Match[str]) -> str:
         head, tail = broken.groups()
         return f"{head}-{tail}" if self._keeps_hyphen(head, tail) else head + tail
 

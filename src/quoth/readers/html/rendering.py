@@ -11,18 +11,18 @@ from resiliparse.parse.html import ElementNode, HTMLTree
 
 from quoth.readers.html.dom import collapse, select
 
-CONTENT, FURNITURE, END = "\0+", "\0~", "\0-"
+CONTENT, BOILERPLATE, END = "\0+", "\0~", "\0-"
 LANDMARK = re.compile(r"(\0[+~-])")
-READY = re.compile(r"\0(\d+)\[.*?\0\1\]", re.DOTALL)
+EXTRACTED = re.compile(r"\0(\d+)\[.*?\0\1\]", re.DOTALL)
 ITEM_NUMBER = re.compile(r"\0(\d+)#")
 
-_UNSEEN = ["svg", "video", "audio", "canvas", "rt", "rp"]
+_NON_TEXT = ["svg", "video", "audio", "canvas", "rt", "rp"]
 _ALWAYS_SKIPPED = ["script", "style", "iframe", "select", "textarea"]
 _TAG = re.compile(r"<[^>]*+>")
 _MARK = re.compile(r"\0\d*+.")
 
 
-def ready_marks(number: int) -> tuple[str, str]:
+def extracted_markers(number: int) -> tuple[str, str]:
     return f"\0{number}[", f"\0{number}]"
 
 
@@ -31,13 +31,13 @@ def item_number(number: int) -> str:
 
 
 def render(tree: HTMLTree, *, main_content: bool = False) -> str:
-    skipped = ["img", *_UNSEEN]
+    skipped = ["img", *_NON_TEXT]
     return extract_plain_text(tree, "minimal_html", main_content, list_bullets=False, links=True, skip_elements=skipped)
 
 
-def remove_unseen(scope: ElementNode) -> None:
+def remove_non_text(scope: ElementNode) -> None:
     """For text that is taken from the tree and not from the rendering."""
-    for element in select(scope, ",".join(_UNSEEN + _ALWAYS_SKIPPED)):
+    for element in select(scope, ",".join(_NON_TEXT + _ALWAYS_SKIPPED)):
         element.remove()
 
 

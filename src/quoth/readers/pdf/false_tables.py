@@ -1,16 +1,16 @@
-"""What lines up like a table and is none: a chart's labels, a formula, footnotes, prose beside a sidebar."""
+"""Aligned text that is not a table: a chart's labels, a formula, footnotes, prose beside a sidebar."""
 
 import re
 from statistics import mode
 
 from quoth.readers.grids import is_figure
-from quoth.readers.pdf.columns import runs_on
+from quoth.readers.pdf.columns import is_running_text
 from quoth.readers.pdf.layout import Line, Span
 
 _MATHEMATICS = re.compile(r"[=←-⇿∀-∑∓-≣⊂-⋿]|^[a-zα-ω]\d?$")
 
 
-def is_lookalike(rows: list[list[str]], lines: list[Line], *, is_grid: bool) -> bool:
+def is_false_table(rows: list[list[str]], lines: list[Line], *, is_grid: bool) -> bool:
     full_rows = sum(sum(map(bool, row)) > 1 for row in rows)
     density = sum(bool(cell) for row in rows for cell in row) / (len(rows) * len(rows[0]))
     if is_grid:
@@ -25,7 +25,10 @@ def is_lookalike(rows: list[list[str]], lines: list[Line], *, is_grid: bool) -> 
 
 
 def _is_prose(lines: list[Line]) -> bool:
-    return runs_on(lines) and sum(len(line) > 1 and line[0].text.count(" ") >= 3 for line in lines) > len(lines) / 2
+    return (
+        is_running_text(lines)
+        and sum(len(line) > 1 and line[0].text.count(" ") >= 3 for line in lines) > len(lines) / 2
+    )
 
 
 def _is_formula(spans: list[Span]) -> bool:

@@ -44,7 +44,7 @@ def page(title, body):
         ("Zeitung", "<p>Wir verwenden Cookies für Werbung.</p><button>Alle akzeptieren</button>", "cookies"),
     ],
 )
-def test_walls_are_named(title, body, reason):
+def test_barriers_are_named(title, body, reason):
     with pytest.raises(Unreadable, match=reason) as raised:
         read(page(title, body), URL)
     assert not isinstance(raised.value, NeedsBrowser)
@@ -105,5 +105,5 @@ def test_a_shell_is_read_through_its_text_for_visitors_without_scripts():
     assert "barley" in read(page("Forum", f"<div id=app></div><script></script><noscript>{PROSE}</noscript>"), URL).text
 
 
-def test_local_files_are_never_walls():
+def test_local_files_are_never_barriers():
     assert read(page("404", "<h1>Page not found</h1>"), "file:///site/404.html").text == "Page not found"

@@ -8,33 +8,35 @@ from operator import attrgetter
 from quoth.readers.pdf.layout import Box, Paragraph
 from quoth.readers.pdf.pages import Item, Page
 
-# As shares of the page's height. Books set their running heads well inside the page.
-_RIM = 0.035
+# As shares of the page's height. Books set their running headers well inside the page.
+_OUTER_MARGIN = 0.035
 _MARGIN = 0.085
 _WIDE_MARGIN = 0.2
-_LARGEST_TYPE = 12
+_MAX_FONT_SIZE = 12
 _PAGE_NUMBER = re.compile(
     r"[-–—\s]*(?:page |p\. ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of) ?\d{1,4})?[-–—\s]*", re.IGNORECASE
 )
 
 
-def furniture(pages: list[Page]) -> set[Paragraph]:
-    """What stands at the edge of several pages alike but for its numbers, is only a number, or hugs the very edge."""
-    outlying = {paragraph: page for page in pages for paragraph in _outlying(page)}
-    counts = Counter(pattern for pattern, _ in {(_pattern(paragraph), paragraph.page) for paragraph in outlying})
+def find_boilerplate(pages: list[Page]) -> set[Paragraph]:
+    """Text in the margins that repeats on several pages (digits aside), is a page number, or is at the very edge."""
+    in_margins = {paragraph: page for page in pages for paragraph in _in_margins(page)}
+    counts = Counter(pattern for pattern, _ in {(_pattern(paragraph), paragraph.page) for paragraph in in_margins})
     often = 2 if len(pages) < 6 else 3
     return {
         paragraph
-        for paragraph, page in outlying.items()
-        if counts[_pattern(paragraph)] >= often or _PAGE_NUMBER.fullmatch(paragraph.text) or _hugs_edge(paragraph, page)
+        for paragraph, page in in_margins.items()
+        if counts[_pattern(paragraph)] >= often
+        or _PAGE_NUMBER.fullmatch(paragraph.text)
+        or _is_at_edge(paragraph, page)
     }
 
 
-def _hugs_edge(paragraph: Paragraph, page: Page) -> bool:
+def _is_at_edge(paragraph: Paragraph, page: Page) -> bool:
     """On a page with hardly a margin, the title and the first or last lines of the text lie at the edge too."""
-    if _edge(paragraph, page) >= _RIM or paragraph.size > _LARGEST_TYPE:
+    if _edge(paragraph, page) >= _OUTER_MARGIN or paragraph.size > _MAX_FONT_SIZE:
         return False
-    return _stands_apart(paragraph, [item for item in page.items if _edge(item, page) >= _RIM])
+    return _is_isolated(paragraph, [item for item in page.items if _edge(item, page) >= _OUTER_MARGIN])
 
 
 def _edge(box: Box, page: Page) -> float:
@@ -45,7 +47,7 @@ def _pattern(paragraph: Paragraph) -> tuple[str, int]:
     return re.sub(r"\d+", "", paragraph.text).strip(), round(paragraph.top / 10)
 
 
-def _outlying(page: Page) -> Iterator[Paragraph]:
+def _in_margins(page: Page) -> Iterator[Paragraph]:
     """What lies in the margin, or near it as a lone line set well apart from the rest."""
     if len(page.items) < 2:
         return
@@ -54,11 +56,11 @@ def _outlying(page: Page) -> Iterator[Paragraph]:
         edge = _edge(item, page)
         if not isinstance(item, Paragraph) or item.lines > 3 or edge > _WIDE_MARGIN:
             continue
-        is_plain_line = item.lines == 1 and item.size <= _LARGEST_TYPE and not item.text.endswith(".")
-        if edge < _MARGIN or (is_plain_line and any(map(item.is_level_with, ends)) and _stands_apart(item, page.items)):
+        is_plain_line = item.lines == 1 and item.size <= _MAX_FONT_SIZE and not item.text.endswith(".")
+        if edge < _MARGIN or (is_plain_line and any(map(item.is_level_with, ends)) and _is_isolated(item, page.items)):
             yield item
 
 
-def _stands_apart(line: Paragraph, items: list[Item]) -> bool:
+def _is_isolated(line: Paragraph, items: list[Item]) -> bool:
     others = (other for other in items if not other.is_level_with(line))
     return all(max(other.top - line.bottom, line.top - other.bottom) > line.size for other in others)

@@ -1,4 +1,4 @@
-"""What walls say, in English, Chinese, German, French, Spanish, Portuguese, Italian, Dutch, Polish and Russian.
+"""Barrier phrases in English, Chinese, German, French, Spanish, Portuguese, Italian, Dutch, Polish and Russian.
 
 Each list is a regular expression in lower case. A new line starts a new alternative, unless it is indented further,
 which continues the line above.
@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-_COURTESY = (
+_POLITE_PREFIX = (
     r"(?:\W|oops|whoops|uh.oh|sorry|we(?:'re| are) sorry|but|please|it (?:looks like|seems)|unfortunately|"
     r"很?抱歉|对不起|请您?|請|bitte|leider|désolée?|veuillez|lo sentimos|por favor|desculpe|"
     r"spiacenti|helaas|przepraszamy|извините|пожалуйста)*"
@@ -20,29 +20,29 @@ def _any_of(lines: str) -> str:
 
 
 @dataclass(frozen=True)
-class Wall:
+class Barrier:
     reason: str
     headlines: str
     """The whole of a title or heading."""
-    demands: str
-    """The start of a sentence. An article about walls quotes such words, but seldom starts a sentence with them."""
+    prompts: str
+    """The start of a sentence. An article about barriers quotes such words, but seldom starts a sentence with them."""
     vocabulary: str
-    """Anywhere in a sentence, making it part of the wall's own talk."""
+    """Words that mark a sentence as part of the barrier, wherever in it they occur."""
 
     @cached_property
     def headline(self) -> re.Pattern[str]:
-        return re.compile(rf"{_COURTESY}{_any_of(self.headlines)}\W*")
+        return re.compile(rf"{_POLITE_PREFIX}{_any_of(self.headlines)}\W*")
 
     @cached_property
-    def demand(self) -> re.Pattern[str]:
-        return re.compile(_COURTESY + _any_of(self.demands))
+    def prompt(self) -> re.Pattern[str]:
+        return re.compile(_POLITE_PREFIX + _any_of(self.prompts))
 
     @cached_property
-    def talk(self) -> re.Pattern[str]:
+    def related_words(self) -> re.Pattern[str]:
         return re.compile(_any_of(self.vocabulary))
 
 
-CHALLENGE = Wall(
+CHALLENGE = Barrier(
     "the site answered with a check for robots",
     """just a moment|one more step|attention required|access denied|(?:403 )?forbidden|security check(?:point)?|captcha
     (?:human|bot) verification|robot check|are you (?:a )?(?:robot|human)|pardon our interruption
@@ -73,7 +73,7 @@ CHALLENGE = Wall(
     automat|few seconds|redirect|verif|incident|验证|异常|访问|sicherheit|sécurité|seguri|seguran|sicurezza|провер
     запрос""",
 )
-NOT_FOUND = Wall(
+NOT_FOUND = Barrier(
     "the site says that the page was not found",
     r"""(?:http |error |fehler |erreur |erro |errore |ошибка |błąd )?404(?: error|错误|页面)?
     (?:(?:error )?404\W*)?(?:(?:page |file |article )?not found|nothing found|page (?:is )?(?:not available
@@ -98,7 +98,7 @@ NOT_FOUND = Wall(
     r"""home ?page|go back|return to|search|\burl\b|address|spelling|typed|moved|deleted|\blinks?\b|\b404\b|contact|try
     首页|返回|网址|链接|跳转|startseite|accueil|inicio|inicial|главн""",
 )
-PAYWALL = Wall(
+PAYWALL = Barrier(
     "the page is for subscribers only",
     """subscribe to (?:read|continue(?: reading)?)|subscribers? only|subscription required|付费(?:内容|阅读)
     会员专享""",
@@ -119,7 +119,7 @@ PAYWALL = Wall(
     journalism
     订阅|会员|付费|abonn|\babo\b|suscri|assin|abbona|подписк""",
 )
-LOGIN = Wall(
+LOGIN = Barrier(
     "the page asks for a login",
     r"""(?:log|sign) ?(?:in|on)(?: required| or (?:sign up|register)| to [\w .]{1,25})?
     (?:authentication|authorization) required
@@ -140,7 +140,7 @@ LOGIN = Wall(
     """passw|account|log ?in|sign ?(?:in|up)|e-?mail|username|terms|privacy|regist|密码|账号|登录|注册|协议
     konto|anmeld|mot de passe|compte|contraseña|cuenta|senha|wachtwoord|hasł|парол""",
 )
-COOKIES = Wall(
+COOKIES = Barrier(
     "the page shows only a request to accept cookies",
     r"""before you continue(?: to [\w .]{1,25})?|we (?:value|respect|care about) your privacy|cookie consent
     cookies? (?:are )?required
@@ -157,7 +157,7 @@ COOKIES = Wall(
     our services|outages
     隐私|同意|个性化|datenschutz|einwillig|zustimm|werbung|confidentialité|publici|privaci|pubblici|конфиденциал""",
 )
-SCRIPTS = Wall(
+NEEDS_JAVASCRIPT = Barrier(
     "the page shows its text only with JavaScript",
     """javascript (?:is )?(?:required|disabled|not available)|loading|加载中|正在加载|wird geladen|chargement
     cargando|загрузка""",
