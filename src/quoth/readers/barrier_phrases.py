@@ -8,6 +8,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from quoth.errors import Gone, Unreadable
+
 _POLITE_PREFIX = (
     r"(?:\W|oops|whoops|uh.oh|sorry|we(?:'re| are) sorry|but|please|it (?:looks like|seems)|unfortunately|"
     r"很?抱歉|对不起|请您?|請|bitte|leider|désolée?|veuillez|lo sentimos|por favor|desculpe|"
@@ -28,6 +30,7 @@ class Barrier:
     """The start of a sentence. An article about barriers quotes such words, but seldom starts a sentence with them."""
     vocabulary: str
     """Words that mark a sentence as part of the barrier, wherever in it they occur."""
+    error: type[Unreadable] = Unreadable
 
     @cached_property
     def headline(self) -> re.Pattern[str]:
@@ -97,6 +100,7 @@ NOT_FOUND = Barrier(
     (?:запрашиваемая|такой|эта) страниц.{0,30}не (?:найдена|существует)""",
     r"""home ?page|go back|return to|search|\burl\b|address|spelling|typed|moved|deleted|\blinks?\b|\b404\b|contact|try
     首页|返回|网址|链接|跳转|startseite|accueil|inicio|inicial|главн""",
+    error=Gone,
 )
 PAYWALL = Barrier(
     "the page is for subscribers only",

@@ -39,7 +39,7 @@ def check(document: Document, source: bytes) -> Document:
         content = _content_sentences(document)
         for barrier in (CHALLENGE, NOT_FOUND, PAYWALL, LOGIN):
             if _matches(barrier, document, content):
-                raise Unreadable(barrier.reason)
+                raise barrier.error(barrier.reason)
         if _matches(NEEDS_JAVASCRIPT, document, content) or (not content and _is_app_shell(document, source)):
             raise NeedsBrowser(NEEDS_JAVASCRIPT.reason)
         if _asks_only_about_cookies(document, content):

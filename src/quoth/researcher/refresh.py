@@ -108,8 +108,7 @@ async def _read(url: str, loader: PageLoader, library: Library | None) -> _Sourc
 def _compare(claim: Claim, old: CitedPassage, source: _Source | Unreadable) -> Change:
     if isinstance(source, _Source):
         return source.compare(claim, old)
-    is_gone = isinstance(source, Gone) or "not found" in str(source)
-    return Change(state="gone" if is_gone else "unreachable", old=old, reason=str(source))
+    return Change(state="gone" if isinstance(source, Gone) else "unreachable", old=old, reason=str(source))
 
 
 def _bearing_on(claim: Claim, old_sentences: Sequence[str], language: str) -> Sequence[str]:
