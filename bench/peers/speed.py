@@ -18,7 +18,7 @@ COLUMNS = {
     "Calls": "g",
     "In sequence": "g",
     "Prompt characters": ",.0f",
-    "PageLoader": "g",
+    "Pages": "g",
     "Facts found": ".0%",
     "Answer characters": ",.0f",
     "CPU s": ".2f",

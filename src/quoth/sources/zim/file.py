@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote, urljoin
 
-from quoth.errors import Unreadable
+from quoth.errors import Gone, Unreadable
 from quoth.readers.decoding import decode
 from quoth.web.limits import MAX_BINARY_BYTES
 
@@ -89,7 +89,7 @@ class Zim:
 
 def content(zim: Zim, url: str) -> tuple[str, bytes]:
     if not (entry := zim.at(url)):
-        raise Unreadable("the archive has no such entry")
+        raise Gone("the archive has no such entry")
     item = zim.follow(entry)
     return zim.url(item), bytes_of(item)
 
