@@ -77,7 +77,7 @@ async def test_nothing_found_is_no_failure(server, keyless):
 
 
 @pytest.fixture
-def found(server, door, monkeypatch):
+def found(server, http, monkeypatch):
     """The addresses that one real engine gives for a page of these links. Its every request goes to loopback."""
 
     async def search(name, links):
@@ -89,7 +89,7 @@ def found(server, door, monkeypatch):
 
         monkeypatch.setitem(ENGINES, "text", {name: Local})
         server.add("*", f"<main>{''.join(SHAPES[name].format(escape(link)) for link in links)}</main>")
-        return [hit.url for hit in await Keyless(Settings.load(), door).search(Query("tides"))]
+        return [hit.url for hit in await Keyless(Settings.load(), http).search(Query("tides"))]
 
     return search
 
