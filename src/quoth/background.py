@@ -31,8 +31,8 @@ def in_thread(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> as
     return asyncio.wrap_future(outcome)
 
 
-def on_this_loop(function: Callable[[T], object]) -> Callable[[T], object]:
-    """`function`, made safe to call from a thread."""
+def threadsafe(function: Callable[[T], object]) -> Callable[[T], object]:
+    """Wrap `function` so that a call from any thread runs it on the current event loop."""
     loop = asyncio.get_running_loop()
     return lambda argument: loop.call_soon_threadsafe(function, argument)
 
@@ -82,7 +82,7 @@ class ChildDied(Exception):
 
 
 class ChildProcess:
-    """A module whose `main` calls `serve`, running in a process of its own.
+    """A module whose `main` calls `run_child`, running in a process of its own.
 
     Not multiprocessing, which would import the user's script a second time.
     """
@@ -110,7 +110,7 @@ class ChildProcess:
             raise
 
     def exchange(self, job: object) -> Any:
-        """`ask` for a thread."""
+        """The blocking form of `ask`."""
         assert self._process.stdin and self._process.stdout
         try:
             pickle.dump(job, self._process.stdin)
@@ -127,7 +127,7 @@ class ChildProcess:
         self._process.wait()
 
 
-def serve(handle: Callable[[Any], object]) -> None:
+def run_child(handle: Callable[[Any], object]) -> None:
     """The child's side: answer jobs until the parent goes. An exception that `handle` returns is raised there."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows has no sessions.
     answers = os.fdopen(os.dup(1), "wb")

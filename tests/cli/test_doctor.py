@@ -28,9 +28,9 @@ def doctor():
 def test_what_is_only_absent_is_no_failure(world):
     world.page("growth", GROWTH)
     world.model.will("OK")
-    status, trials = doctor()
-    assert (status, list(trials)) == (0, ["model", "searxng", "history", "browser", "embedded"])
-    assert [trials[name]["state"] for name in ("model", "searxng", "history", "embedded")] == [*["ok"] * 3, "absent"]
+    status, checks = doctor()
+    assert (status, list(checks)) == (0, ["model", "searxng", "history", "browser", "embedded"])
+    assert [checks[name]["state"] for name in ("model", "searxng", "history", "embedded")] == [*["ok"] * 3, "absent"]
     assert len(world.model.asked) == len(world.queries) == 1
 
 
@@ -45,11 +45,11 @@ def test_each_failure_says_how_to_mend_it(world, monkeypatch, tmp_path):
         monkeypatch.setenv(name, value)
     world.server.add("/serper/search", Response(f"Bad key {KEY}", 400))
     world.model.will(lambda asked: refusal(401, f"Bad key {KEY}") if asked.body["model"] == "other" else "OK")
-    status, trials = doctor()
-    assert (status, trials["model"]["state"], trials["searxng"]["state"]) == (1, "ok", "ok")
+    status, checks = doctor()
+    assert (status, checks["model"]["state"], checks["searxng"]["state"]) == (1, "ok", "ok")
     advice = {"judge": "OPENAI_API_KEY", "fallback": "ANTHROPIC_API_KEY", "serper": "SERPER_API_KEY", "history": "disk"}
     for service, words in advice.items():
-        assert (trials[service]["state"], words in trials[service]["detail"]) == ("failed", True)
+        assert (checks[service]["state"], words in checks[service]["detail"]) == ("failed", True)
 
 
 @pytest.mark.parametrize(
@@ -64,10 +64,10 @@ def test_the_mcp_servers_are_tried(world, monkeypatch, servers, state, words):
     Path("mcp.json").write_text(json.dumps({"mcpServers": servers}))
     monkeypatch.setenv("MCP_CONFIG", "mcp.json")
     world.model.will("OK")
-    status, trials = doctor()
-    assert (trials["mcp"]["state"], status) == (state, int(state == "failed"))
-    assert words in trials["mcp"]["detail"]
-    assert ("MCP_CONFIG" in trials["mcp"]["detail"]) == (state == "failed")
+    status, checks = doctor()
+    assert (checks["mcp"]["state"], status) == (state, int(state == "failed"))
+    assert words in checks["mcp"]["detail"]
+    assert ("MCP_CONFIG" in checks["mcp"]["detail"]) == (state == "failed")
 
 
 def test_a_downloaded_model_is_found_without_loading_it(world, monkeypatch, hub):

@@ -15,7 +15,7 @@ from quoth.cli.output import complain
 from quoth.errors import ConfigError
 from quoth.evaluation.matching import Match, match, own_sentences
 from quoth.evaluation.questions import Columns, Question, read_questions, sample
-from quoth.evaluation.scores import Share
+from quoth.evaluation.scores import Proportion
 from quoth.runs.result import Claim, Result
 from tests.support.model import refusal
 from tests.support.world import GROWTH
@@ -123,7 +123,7 @@ def test_a_larger_sample_holds_the_smaller_whatever_the_order_of_the_file():
     ],
 )
 def test_plain_matching(answer, gold, holds):
-    assert match([answer], [gold]).holds_gold is holds
+    assert match([answer], [gold]).contains_gold is holds
 
 
 def test_exact_match_and_f1_take_the_first_sentence_and_the_best_gold():
@@ -140,7 +140,10 @@ def test_quoted_passages_and_marks_are_not_the_answers_own_words():
 
 
 def test_the_interval_is_wilsons():
-    assert [(each.low, each.high) for each in (Share.of(8, 10), Share.of(0, 10))] == [(0.4902, 0.9433), (0, 0.2775)]
+    assert [(each.low, each.high) for each in (Proportion.of(8, 10), Proportion.of(0, 10))] == [
+        (0.4902, 0.9433),
+        (0, 0.2775),
+    ]
 
 
 @pytest.fixture

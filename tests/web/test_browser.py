@@ -15,7 +15,7 @@ from quoth import Researcher
 from quoth.errors import Unreadable
 from quoth.readers.html import read_markup
 from quoth.settings import Settings
-from quoth.web.browser import PAGES_AT_ONCE, PROGRAMS, Browser, find_chromium
+from quoth.web.browser import MAX_OPEN_PAGES, PROGRAMS, Browser, find_chromium
 from quoth.web.client import HttpClient
 from tests.support.server import Response, Server
 
@@ -386,9 +386,9 @@ async def test_one_chromium_serves_a_few_pages_at_a_time_and_is_replaced_if_it_d
     started = Path("started").absolute()
     put_on_path(PROGRAMS[0], f'echo $$ >> {started}; exec {CHROMIUM} "$@"')
     stuck = site.add("/stuck", page("setInterval(say, 20, 'More')"))
-    renders = [asyncio.create_task(text_of(unstarted, stuck)) for _ in range(PAGES_AT_ONCE)]
+    renders = [asyncio.create_task(text_of(unstarted, stuck)) for _ in range(MAX_OPEN_PAGES)]
     waiting = asyncio.create_task(text_of(unstarted, site.add("/", page("done()"))))
-    while len(site.requests_to("/stuck")) < PAGES_AT_ONCE and not any(render.done() for render in renders):
+    while len(site.requests_to("/stuck")) < MAX_OPEN_PAGES and not any(render.done() for render in renders):
         await asyncio.sleep(0.05)
     assert not site.requests_to("/")
 

@@ -7,8 +7,8 @@ from typing import Protocol
 from quoth.batch.folder import BatchFolder
 from quoth.batch.tasks import Task
 from quoth.errors import ConfigError, QuothError
-from quoth.hosting.opening import open_queue
-from quoth.hosting.queue import BULK, Queue
+from quoth.hosting.factory import open_queue
+from quoth.hosting.queue import BULK_PRIORITY, Queue
 from quoth.researcher import Researcher
 from quoth.researcher.options import Options, make_request, stated_options
 from quoth.runs.database import retry_on_outage
@@ -24,11 +24,11 @@ POLL_SECONDS = 0.5
 
 
 class Executor(Protocol):
-    async def research(self, task: Task, earlier: Result | None) -> Result:
-        """From the start, or from where an earlier try left it."""
+    async def research(self, task: Task, previous: Result | None) -> Result:
+        """Start the task, or resume its previous run."""
 
 
-class InProcess:
+class LocalExecutor:
     def __init__(
         self,
         researcher: Researcher,
@@ -43,9 +43,9 @@ class InProcess:
         self._folder = folder
         self._on_event = on_event
 
-    async def research(self, task: Task, earlier: Result | None) -> Result:
+    async def research(self, task: Task, previous: Result | None) -> Result:
         researcher, run = self._researcher, None
-        events = researcher.resume(earlier.run) if earlier else researcher.stream(task.question, **self._options)
+        events = researcher.resume(previous.run) if previous else researcher.stream(task.question, **self._options)
         try:
             async with contextlib.aclosing(events):
                 async for event in events:
@@ -66,7 +66,7 @@ class InProcess:
         return event.result
 
 
-class ThroughQueue:
+class QueueExecutor:
     def __init__(self, queue: Queue, options: Options, folder: BatchFolder) -> None:
         self._queue = queue
         self._options = options
@@ -76,19 +76,19 @@ class ThroughQueue:
             lambda runs: retry_on_outage(lambda: queue.journal.in_db_thread(self._live, runs)), POLL_SECONDS
         )
 
-    async def research(self, task: Task, earlier: Result | None) -> Result:
+    async def research(self, task: Task, previous: Result | None) -> Result:
         queue, history = self._queue, self._history
 
         def store() -> str:
-            """Noted as soon as it is stored, or the next try after a Ctrl-C would queue it again."""
-            if earlier:
-                run = queue.reopen(earlier.run, {})
+            """Record the run's id at once, or a rerun after Ctrl-C would queue the task again."""
+            if previous:
+                run = queue.reopen(previous.run, {})
             else:
                 run = queue.enqueue(make_request(task.question, stated_options(self._options)), bulk=True)
             self._folder.begin(task, run)
             return run
 
-        run = earlier.run if earlier and earlier.is_live else await queue.submit(store, BULK)
+        run = previous.run if previous and previous.is_live else await queue.submit(store, BULK_PRIORITY)
         while await self.is_live.next(run):
             pass
         return await retry_on_outage(
@@ -101,12 +101,12 @@ class ThroughQueue:
 
 
 @contextlib.asynccontextmanager
-async def through_queue(researcher: Researcher, options: Options, folder: BatchFolder) -> AsyncIterator[Executor]:
+async def queue_executor(researcher: Researcher, options: Options, folder: BatchFolder) -> AsyncIterator[Executor]:
     if not is_postgres(researcher.settings):
         raise ConfigError("--queue needs QUOTH_DATABASE_URL=postgresql://... and a `quoth worker`.")
     async with open_queue(researcher) as queue:
         queue.services.backends(
             make_request("batch", stated_options(options))
         )  # A misspelt source would fail every task.
-        with contextlib.closing((executor := ThroughQueue(queue, options, folder)).is_live):
+        with contextlib.closing((executor := QueueExecutor(queue, options, folder)).is_live):
             yield executor

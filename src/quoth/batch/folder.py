@@ -18,8 +18,8 @@ COLUMNS = (
 
 
 def is_done(result: Result) -> bool:
-    met_an_outage = any(gap.setback in ("search", "model") for gap in result.gaps)
-    return result.status in ("answered", "partial", "no_evidence") and not met_an_outage
+    had_outage = any(gap.setback in ("search", "model") for gap in result.gaps)
+    return result.status in ("answered", "partial", "no_evidence") and not had_outage
 
 
 class BatchFolder:
@@ -27,16 +27,16 @@ class BatchFolder:
         self.path = path
         self.summary = path / "summary.csv"
         self._runs = path / ".runs"
-        with self._explained():
+        with self._storage_errors():
             self._runs.mkdir(parents=True, exist_ok=True)
 
     def run_of(self, task: Task) -> str:
         """Empty if the task was never begun."""
-        with self._explained():
-            return note.read_text("utf-8") if (note := self._runs / task.name).exists() else ""
+        with self._storage_errors():
+            return run_file.read_text("utf-8") if (run_file := self._runs / task.name).exists() else ""
 
     def begin(self, task: Task, run: str) -> None:
-        with self._explained():
+        with self._storage_errors():
             (self._runs / task.name).write_text(run, "utf-8")
             self._final_marker(task).unlink(missing_ok=True)
 
@@ -45,7 +45,7 @@ class BatchFolder:
 
     def write_report(self, task: Task, result: Result) -> None:
         """A final report is written once, since the user may go on to edit it."""
-        with self._explained():
+        with self._storage_errors():
             if not (self._final_marker(task).exists() and self.report(task).exists()):
                 self.report(task).write_text(as_markdown(result), "utf-8")
             if is_done(result):
@@ -55,7 +55,7 @@ class BatchFolder:
         rows = (
             {"task": task.number, "question": task.question} | self._outcome(task, results.get(task)) for task in tasks
         )
-        with self._explained():
+        with self._storage_errors():
             self.summary.write_bytes(as_csv(COLUMNS, rows))
 
     def _final_marker(self, task: Task) -> Path:
@@ -74,7 +74,7 @@ class BatchFolder:
         }
 
     @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _storage_errors(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:

@@ -1,4 +1,4 @@
-"""Taking each task of a batch to its end, from wherever an earlier try left it."""
+"""Running a batch's tasks, and resuming those that an earlier attempt left unfinished."""
 
 import asyncio
 import contextlib
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from quoth.background import cancel_all
-from quoth.batch.executors import Executor, InProcess, through_queue
+from quoth.batch.executors import Executor, LocalExecutor, queue_executor
 from quoth.batch.folder import BatchFolder, is_done
 from quoth.batch.tasks import Task
 from quoth.errors import ConfigError
@@ -39,10 +39,10 @@ async def run_tasks(
 ) -> dict[Task, Result]:
     """Every task's result, with the reports and the summary written."""
     async with researcher.services() as services, contextlib.AsyncExitStack() as closing:
-        executor: Executor = InProcess(researcher, services.journal, options, folder, progress.show)
+        executor: Executor = LocalExecutor(researcher, services.journal, options, folder, progress.show)
         if queued:
-            executor = await closing.enter_async_context(through_queue(researcher, options, folder))
-        batch = _Batch(executor, services.journal, folder, progress, options.get("mode") or DEFAULT_MODE)
+            executor = await closing.enter_async_context(queue_executor(researcher, options, folder))
+        batch = _BatchRunner(executor, services.journal, folder, progress, options.get("mode") or DEFAULT_MODE)
         await batch.skip_done(tasks)
         try:
             await batch.run_rest(tasks, jobs)
@@ -53,7 +53,7 @@ async def run_tasks(
     return batch.results
 
 
-class _Batch:
+class _BatchRunner:
     def __init__(
         self, executor: Executor, journal: Journal, folder: BatchFolder, progress: BatchProgress, mode: str
     ) -> None:

@@ -49,15 +49,15 @@ def verify(report: str, as_json: bool, as_events: bool, **run_options: Any) -> N
     _run(lambda researcher: researcher.verify(report, **run_options), as_json, as_events)
 
 
-@click.command(short_help="Go on with a run that was stopped, failed or met a limit.")
+@click.command(short_help="Resume a run that was stopped, failed or reached a limit.")
 @click.argument("run")
 @options.model
 @options.budget_options
 @options.output_options
 def resume(run: str, as_json: bool, as_events: bool, **changes: Any) -> None:
-    """Go on with RUN, repeating no finished call.
+    """Resume RUN, repeating no finished call.
 
-    After a limit it gets as much again. A limit given here is the new total, with what was spent counted in.
+    After a limit, it gets the same budget again. A limit given here is the new total, including what was spent.
     """
     _run(lambda researcher: researcher.resume(run, **changes), as_json, as_events)
 

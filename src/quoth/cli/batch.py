@@ -28,7 +28,7 @@ QUEUED_JOBS = 1000
 def batch(file: IO[bytes], jobs: int | None, queued: bool, out: Path | None, as_json: bool, **run_options: Any) -> None:
     """Research the tasks in FILE, which are separated by blank lines. With -, read them from standard input.
 
-    Running it again skips what is done, and goes on with what was stopped or failed.
+    Running it again skips what is done, and resumes what was stopped or failed.
 
     Exit status: 0 if all are answered, 1 if any failed, 2 wrong call or setting, 130 stopped, else 3.
     """

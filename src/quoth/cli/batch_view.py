@@ -28,7 +28,7 @@ from quoth.runs import events
 from quoth.runs.result import Result, Usage
 from quoth.runs.spending import monthly_usage
 
-TONES = {"answered": "green", "failed": "red"}
+STATUS_COLOURS = {"answered": "green", "failed": "red"}
 
 
 async def run_batch(
@@ -45,7 +45,7 @@ async def run_batch(
     tasks = named_tasks(split_tasks(read_text(file)), shared.model_dump_json(exclude_defaults=True))
     folder = BatchFolder(out or Path(f"{Path(file.name).stem.strip('<>')}-reports"))
     async with researcher.services() as services:
-        with showing_batch(len(tasks), as_json=as_json, queued=queued) as view:
+        with batch_progress(len(tasks), as_json=as_json, queued=queued) as view:
             by_task = await run_tasks(researcher, tasks, cast(Options, options), folder, view, jobs=jobs, queued=queued)
         totals = await services.journal.in_db_thread(monthly_usage, services.journal, time.strftime("%Y-%m"))
     results = list(by_task.values())
@@ -55,7 +55,7 @@ async def run_batch(
 
 
 @contextlib.contextmanager
-def showing_batch(total: int, *, as_json: bool = False, queued: bool = False) -> Iterator["BatchView"]:
+def batch_progress(total: int, *, as_json: bool = False, queued: bool = False) -> Iterator["BatchView"]:
     try:
         with contextlib.closing(BatchView(total, as_json=as_json)) as view:
             yield view
@@ -80,8 +80,8 @@ class BatchView:
         self._console = Console(stderr=True, highlight=False)
         self._as_json = as_json
         self._done, self._total = 0, total
-        self._noted: set[str] = set()
-        self._waits: dict[str, TaskID] = {}
+        self._shown_notices: set[str] = set()
+        self._progress_bars: dict[str, TaskID] = {}
         columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
         self._bars = Progress(
             *columns,
@@ -95,13 +95,13 @@ class BatchView:
 
     def show(self, event: events.Event) -> None:
         """Of the runs' own events, only those that explain a wait."""
-        if isinstance(event, events.Notice) and event.text not in self._noted:
-            self._noted.add(event.text)
+        if isinstance(event, events.Notice) and event.text not in self._shown_notices:
+            self._shown_notices.add(event.text)
             self._print(event.text, "dim")
         elif isinstance(event, events.Progress):
-            if event.task not in self._waits:
-                self._waits[event.task] = self._bars.add_task(shorten(harmless(event.task), 24))
-            bar = self._waits[event.task]
+            if event.task not in self._progress_bars:
+                self._progress_bars[event.task] = self._bars.add_task(shorten(harmless(event.task), 24))
+            bar = self._progress_bars[event.task]
             self._bars.update(bar, completed=event.done, total=event.total, visible=event.done < event.total)
 
     def finish(self, task: Task, result: Result, report: Path, *, skipped: bool) -> None:
@@ -109,7 +109,7 @@ class BatchView:
         self._bars.update(self._tasks, completed=self._done)
         status = result.status.replace("_", " ") + " before" * skipped
         line = f"[{self._done}/{self._total}] {status}: {shorten(task.question, 100)}"
-        self._print(line, "dim" if skipped else TONES.get(result.status, "yellow"))
+        self._print(line, "dim" if skipped else STATUS_COLOURS.get(result.status, "yellow"))
         if result.error:
             self._print(f"  {result.error}", "red")
         if self._as_json:

@@ -1,4 +1,4 @@
-"""Completion in the shell."""
+"""Shell completion."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING

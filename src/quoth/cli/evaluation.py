@@ -44,31 +44,31 @@ def evaluate(
     """
     import asyncio
 
-    from quoth.cli.batch_view import showing_batch
+    from quoth.cli.batch_view import batch_progress
     from quoth.cli.output import complain, say, say_json
     from quoth.evaluation.questions import Columns, read_questions, sample
-    from quoth.evaluation.runner import keep_apart, run_evaluation
-    from quoth.evaluation.scores import Figures, Score
+    from quoth.evaluation.runner import check_no_answer_leak, run_evaluation
+    from quoth.evaluation.scores import Metrics, Score
     from quoth.evaluation.summary import lines
     from quoth.researcher.options import Options
 
     source = Path(file.name)
     out = out or Path(f"{source.stem.strip('<>')}-eval")
-    keep_apart([source, out] if source.is_file() else [out], run_options["docs"])
+    check_no_answer_leak([source, out] if source.is_file() else [out], run_options["docs"])
     questions = sample(read_questions(file, Columns(question_column, answer_column), complain), limit, seed)
 
-    async def evaluate_in_terminal() -> tuple[Figures, list[Score]]:
-        with showing_batch(len(questions)) as view:
+    async def evaluate_in_terminal() -> tuple[Metrics, list[Score]]:
+        with batch_progress(len(questions)) as view:
             return await run_evaluation(questions, cast(Options, run_options), out, jobs, view)
 
-    figures, scores = asyncio.run(evaluate_in_terminal())
+    metrics, scores = asyncio.run(evaluate_in_terminal())
     for reason in {each.grade.reason for each in scores if each.grade and not each.grade.label}:
         complain(f"Not graded: {reason}")
     if as_json:
-        say_json(figures.model_dump_json())
+        say_json(metrics.model_dump_json())
     else:
-        say("\n".join(lines(figures)))
-    raise SystemExit(1 if figures.unfinished else 0)
+        say("\n".join(lines(metrics)))
+    raise SystemExit(1 if metrics.unfinished else 0)
 
 
 COMMANDS = (evaluate,)

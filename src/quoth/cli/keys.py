@@ -1,4 +1,4 @@
-"""Taking a key or an endpoint from the user, trying it, and storing it."""
+"""Asking for a key or an endpoint, testing it, and storing it."""
 
 import contextlib
 from collections.abc import Awaitable, Callable
@@ -6,9 +6,9 @@ from functools import partial
 from urllib.parse import urlsplit
 
 from quoth.cli import stored_settings
-from quoth.cli.prompts import Back, choose, interruptible, line, secret, tell
-from quoth.cli.stored_settings import Changes, changed
-from quoth.cli.trials import Trial, try_model, try_search
+from quoth.cli.health import HealthCheck, check_model, check_search
+from quoth.cli.prompts import PromptCancelled, ask_secret, ask_text, choose, interruptible, print_message
+from quoth.cli.stored_settings import Changes, with_changes
 from quoth.errors import ConfigError
 from quoth.models.providers import PROVIDERS, Endpoint, locate
 from quoth.settings import Settings
@@ -36,24 +36,24 @@ WELCOME = (
 
 async def welcome() -> bool:
     """False if the user leaves without choosing."""
-    tell(WELCOME)
+    print_message(WELCOME)
     try:
         while await choose("Start with:", {"A key or my own server": True, "The embedded model": False}):
-            with contextlib.suppress(Back):
+            with contextlib.suppress(PromptCancelled):
                 await _set(await choose("Model:", MODELS))
-                tell("For a search key, or to change this: quoth setup", "dim")
+                print_message("For a search key, or to change this: quoth setup", "dim")
                 return True
-    except Back:
+    except PromptCancelled:
         return False
     stored_settings.remember_embedded(Settings.load())
-    tell("To add a key later: quoth setup", "dim")
+    print_message("To add a key later: quoth setup", "dim")
     return True
 
 
 async def change_keys() -> None:
-    with contextlib.suppress(Back):
+    with contextlib.suppress(PromptCancelled):
         while field := await choose("Set up:", _labelled(Settings.load()) | {"Done": ""}):
-            with contextlib.suppress(Back):
+            with contextlib.suppress(PromptCancelled):
                 await _set(field)
 
 
@@ -62,55 +62,55 @@ def _labelled(settings: Settings) -> dict[str, str]:
 
 
 async def _set(field: str) -> None:
-    """Returns once the setting is stored, or raises `Back`."""
-    take = _take_model if field in MODELS.values() else _take_search
+    """Returns once the setting is stored, or raises `PromptCancelled`."""
+    ask = _ask_model_settings if field in MODELS.values() else _ask_search_settings
     changes = None
     while not changes:
         try:
-            changes = await take(field)
+            changes = await ask(field)
         except ConfigError as error:
-            tell(str(error), "red")
+            print_message(str(error), "red")
     stored_settings.store(settings := Settings.load(), changes)
-    tell(f"Stored {', '.join(map(str.upper, changes))} in {settings.config_file}, which only you can read.")
+    print_message(f"Stored {', '.join(map(str.upper, changes))} in {settings.config_file}, which only you can read.")
     for warning in stored_settings.overrides(changes):
-        tell(warning, "yellow")
+        print_message(warning, "yellow")
 
 
-async def _take_search(field: str) -> Changes | None:
+async def _ask_search_settings(field: str) -> Changes | None:
     """None to start over."""
-    changes = {field: await _required(line("URL:") if field.endswith("_url") else secret("Key:"))}
-    works = await _works(partial(try_search, source=field.partition("_")[0]), changes)
+    changes = {field: await _required(ask_text("URL:") if field.endswith("_url") else ask_secret("Key:"))}
+    works = await _works(partial(check_search, source=field.partition("_")[0]), changes)
     return changes if works or await _after_failure() == "store" else None
 
 
-async def _take_model(field: str) -> Changes | None:
+async def _ask_model_settings(field: str) -> Changes | None:
     """None to start over."""
     provider, before = field.partition("_")[0], Settings.load()
-    changes = await _own_endpoint(before) if field.endswith("_url") else await _provider_key(field, before)
-    after = changed(changes)
-    if not _goes_on_working(provider, before, after):
+    changes = await _ask_endpoint(before) if field.endswith("_url") else await _ask_provider_key(field, before)
+    after = with_changes(changes)
+    if not _keeps_provider(provider, before, after):
         model = _endpoint(f"{provider}:", after).model or await _model_name()
         changes["model_name"] = f"{provider}:{model}"
         if (other := _provider_in_use(before)) not in (None, provider):
-            tell(f"Runs would go on using {other}, so MODEL_NAME is set too.")
-    while not await _works(try_model, changes):
+            print_message(f"Runs would go on using {other}, so MODEL_NAME is set too.")
+    while not await _works(check_model, changes):
         if (step := await _after_failure({"Name another model": "model"})) != "model":
             return changes if step == "store" else None
         changes["model_name"] = f"{provider}:{await _model_name()}"
     return changes
 
 
-async def _own_endpoint(settings: Settings) -> dict[str, str]:
-    tell("Any OpenAI-compatible server, such as http://localhost:11434/v1 for Ollama.", "dim")
+async def _ask_endpoint(settings: Settings) -> dict[str, str]:
+    print_message("Any OpenAI-compatible server, such as http://localhost:11434/v1 for Ollama.", "dim")
     if settings.openai_api_key:
-        tell("Its key, or the lack of one, replaces OPENAI_API_KEY.", "yellow")
-    url = await _required(line("URL:", settings.openai_base_url or ""))
-    changed({"openai_base_url": url})  # A wrong URL is refused before the key is asked for.
-    return {"openai_base_url": url, "openai_api_key": await secret("Key (Enter for none):")}
+        print_message("Its key, or the lack of one, replaces OPENAI_API_KEY.", "yellow")
+    url = await _required(ask_text("URL:", settings.openai_base_url or ""))
+    with_changes({"openai_base_url": url})  # A wrong URL is refused before the key is asked for.
+    return {"openai_base_url": url, "openai_api_key": await ask_secret("Key (Enter for none):")}
 
 
-async def _provider_key(field: str, settings: Settings) -> dict[str, str]:
-    """OpenAI shares its settings with an own endpoint, and the key of one must not be sent to the other."""
+async def _ask_provider_key(field: str, settings: Settings) -> dict[str, str]:
+    """OpenAI shares its settings with a custom endpoint, and the key of one must not be sent to the other."""
     changes = {}
     if field == "openai_api_key" and settings.openai_base_url:
         hosts = {
@@ -118,10 +118,10 @@ async def _provider_key(field: str, settings: Settings) -> dict[str, str]:
             str(urlsplit(PROVIDERS["openai"].url).hostname): {"openai_base_url": ""},
         }
         changes = await choose("The key is for:", hosts)
-    return changes | {field: await _required(secret("Key:"))}
+    return changes | {field: await _required(ask_secret("Key:"))}
 
 
-def _goes_on_working(provider: str, before: Settings, after: Settings) -> bool:
+def _keeps_provider(provider: str, before: Settings, after: Settings) -> bool:
     """Whether runs will use this provider with MODEL_NAME left as it is."""
     if _provider_in_use(after) != provider or before.openai_base_url != after.openai_base_url:
         return False
@@ -144,20 +144,20 @@ def _endpoint(name: str | None, settings: Settings) -> Endpoint:
 
 
 async def _model_name() -> str:
-    return await line("Model (Enter to ask the server):")
+    return await ask_text("Model (Enter to ask the server):")
 
 
 async def _required(prompt: Awaitable[str]) -> str:
     if not (given := await prompt):
-        raise Back
+        raise PromptCancelled
     return given
 
 
-async def _works(attempt: Callable[[Settings], Awaitable[Trial]], changes: Changes) -> bool:
-    tell("Trying it...", "dim")
-    trial = await interruptible(attempt(changed(changes)))
-    tell(trial.detail, "green" if trial.state == "ok" else "red")
-    return trial.state == "ok"
+async def _works(attempt: Callable[[Settings], Awaitable[HealthCheck]], changes: Changes) -> bool:
+    print_message("Trying it...", "dim")
+    check = await interruptible(attempt(with_changes(changes)))
+    print_message(check.detail, "green" if check.state == "ok" else "red")
+    return check.state == "ok"
 
 
 async def _after_failure(more: dict[str, str] | None = None) -> str:

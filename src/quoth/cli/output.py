@@ -9,7 +9,7 @@ from quoth.report.characters import harmless_json
 
 
 def at_terminal() -> bool:
-    """Whether there is somebody to ask."""
+    """Whether the user can be prompted."""
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
 
 

@@ -1,4 +1,4 @@
-"""Asking the user. It is drawn on standard error, and Ctrl-C always means "go back"."""
+"""Interactive prompts. They are drawn on standard error, and Ctrl-C always means "go back"."""
 
 import asyncio
 import contextlib
@@ -19,8 +19,8 @@ from quoth.cli.output import harmless
 T = TypeVar("T")
 
 
-class Back(Exception):
-    """The user left a prompt, or broke off a wait. A KeyboardInterrupt would take the event loop down with it."""
+class PromptCancelled(Exception):
+    """The user left a prompt, or interrupted a wait. A KeyboardInterrupt would take the event loop down with it."""
 
 
 async def interruptible(work: Awaitable[T]) -> T:
@@ -32,50 +32,50 @@ async def interruptible(work: Awaitable[T]) -> T:
     finally:
         signal.signal(signal.SIGINT, before)
     if task.cancelled():
-        raise Back
+        raise PromptCancelled
     return task.result()
 
 
-def screen() -> Output:
+def stderr_output() -> Output:
     return create_output(sys.stderr)
 
 
-def tell(text: str = "", style: str = "") -> None:
+def print_message(text: str = "", style: str = "") -> None:
     Console(stderr=True, highlight=False).print(Text(harmless(text), style, overflow="fold"))
 
 
-async def answer(prompt: Application[T]) -> T:
+async def run_prompt(prompt: Application[T]) -> T:
     try:
         return await prompt.run_async()
     except (KeyboardInterrupt, EOFError):
-        raise Back from None
+        raise PromptCancelled from None
 
 
 async def choose(message: str, choices: Mapping[str, T], default: T | None = None) -> T:
     """The value of the label that the user picks."""
     start = next((label for label, value in choices.items() if value == default and value is not None), None)
-    prompt = questionary.select(message, list(choices), start, instruction=" ", output=screen())
-    return choices[await answer(prompt.application)]
+    prompt = questionary.select(message, list(choices), start, instruction=" ", output=stderr_output())
+    return choices[await run_prompt(prompt.application)]
 
 
-async def line(message: str, default: str = "") -> str:
-    given: str = await answer(questionary.text(message, harmless(default), output=screen()).application)
+async def ask_text(message: str, default: str = "") -> str:
+    given: str = await run_prompt(questionary.text(message, harmless(default), output=stderr_output()).application)
     return given.strip()
 
 
-async def secret(message: str) -> str:
-    given: str = await answer(questionary.password(message, output=screen()).application)
+async def ask_secret(message: str) -> str:
+    given: str = await run_prompt(questionary.password(message, output=stderr_output()).application)
     return _unquoted(given)
 
 
-async def existing_path(message: str) -> Path | None:
+async def ask_path(message: str) -> Path | None:
     """None if the user gives none."""
     given = ""
-    while given := _unquoted(await answer(questionary.path(message, given, output=screen()).application)):
+    while given := _unquoted(await run_prompt(questionary.path(message, given, output=stderr_output()).application)):
         with contextlib.suppress(OSError, RuntimeError):  # Too long for a path, or in an unknown user's home.
             if (path := Path(given).expanduser()).exists():
                 return path
-        tell("There is no such file or folder.", "red")
+        print_message("There is no such file or folder.", "red")
     return None
 
 

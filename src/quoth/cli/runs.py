@@ -92,7 +92,7 @@ def show(run: str, steps: bool, as_json: bool, as_events: bool) -> None:
 @click.argument("run")
 @options.as_json
 def stop(run: str, as_json: bool) -> None:
-    """Stop RUN. `quoth resume` can go on with it."""
+    """Stop RUN. `quoth resume` can continue it."""
     from quoth.runs.control import stop_and_wait
 
     with open_journal() as journal:

@@ -27,10 +27,10 @@ def serve(host: str, port: int, concurrency: int | None, **defaults: Any) -> Non
     The options of a run are the defaults of every request. A request can reach only the files, private hosts and
     model that they name. With QUOTH_DATABASE_URL on Postgres, runs wait for a `quoth worker`.
     """
-    from quoth.hosting.process import run_for_long
+    from quoth.hosting.process import run_service
     from quoth.server import app
 
-    run_for_long(app.serve(_researcher(concurrency), defaults, host, port, lambda url: say(f"quoth is at {url}")))
+    run_service(app.serve(_researcher(concurrency), defaults, host, port, lambda url: say(f"quoth is at {url}")))
 
 
 @click.command(short_help="Take runs from a shared Postgres queue.")
@@ -39,10 +39,10 @@ def serve(host: str, port: int, concurrency: int | None, **defaults: Any) -> Non
 def worker(concurrency: int | None, **defaults: Any) -> None:
     """Take the runs that `quoth serve` and `quoth batch --queue` have queued in QUOTH_DATABASE_URL.
 
-    The options of a run fill in what its request left open. SIGTERM hands unfinished runs back.
+    The options of a run fill in what its request left unset. SIGTERM returns unfinished runs to the queue.
     """
     from quoth.hosting.policy import ServerPolicy
-    from quoth.hosting.process import run_for_long
+    from quoth.hosting.process import run_service
     from quoth.runs.engines import is_postgres
 
     researcher = _researcher(concurrency)
@@ -57,7 +57,7 @@ def worker(concurrency: int | None, **defaults: Any) -> None:
             services.warm_up(policy.default_request)
             await Worker(researcher, services).work(policy.defaults)
 
-    run_for_long(work())
+    run_service(work())
 
 
 @click.command(short_help="Serve research, find, read and verify over MCP.")

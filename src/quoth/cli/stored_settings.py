@@ -26,7 +26,7 @@ def remember_embedded(settings: Settings) -> None:
         path.write_text("While this file exists, quoth does not offer to take a key.\n", encoding="utf-8")
 
 
-def changed(changes: Changes) -> Settings:
+def with_changes(changes: Changes) -> Settings:
     """The settings with these changes, which are checked but not stored."""
     settings = Settings.load(**{name: value for name, value in changes.items() if value})
     return settings.model_copy(update={name: None for name, value in changes.items() if not value})
@@ -42,7 +42,7 @@ def store(settings: Settings, changes: Changes) -> None:
 
 def overrides(changes: Changes) -> list[str]:
     """A warning for each stored change that has no effect."""
-    wanted, actual = changed(changes), Settings.load()
+    wanted, actual = with_changes(changes), Settings.load()
     return [
         f"{name.upper()} is also set in {'the environment' if os.environ.get(name.upper()) else './.env'}, "
         "which wins over the stored value. Remove it there."

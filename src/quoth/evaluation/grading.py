@@ -31,29 +31,29 @@ class Grade(Record):
     """None if the judge gave none. `reason` then says why."""
     reason: str = ""
     usage: Usage = Field(default_factory=Usage)
-    """Of all tries."""
+    """Summed over all attempts."""
 
 
 class Grader:
-    """It works outside the runs, so that no correct answer enters a journal that a researcher could draw on."""
+    """Grading is not journalled, so that a later run cannot find the correct answers."""
 
     def __init__(self, judge: Model, services: Services, folder: Path, jobs: int) -> None:
         self.name = judge.name
         self._judge = judge
         self._services = services
         self._folder = folder
-        self._turns = asyncio.Semaphore(jobs)
+        self._slots = asyncio.Semaphore(jobs)
         self._outage = ""
         folder.mkdir(exist_ok=True)
 
     async def grade(self, run: str, question: Question, sentences: Sequence[str]) -> Grade:
         instructions, task = render("grade"), render("grade_task", question=question, sentences=sentences)
-        note = self._folder / f"{digest(run, self.name, instructions, task)}.json"
-        if (earlier := _stored(note)).label:
+        grade_file = self._folder / f"{digest(run, self.name, instructions, task)}.json"
+        if (earlier := _stored(grade_file)).label:
             return earlier
-        async with self._turns:
+        async with self._slots:
             grade = await self._ask(instructions, task, earlier.usage)
-        note.write_text(grade.model_dump_json(), "utf-8")
+        grade_file.write_text(grade.model_dump_json(), "utf-8")
         return grade
 
     async def _ask(self, instructions: str, task: str, spent: Usage) -> Grade:
@@ -69,8 +69,8 @@ class Grader:
             return Grade(reason=str(error), usage=spent + run.budget.usage)
 
 
-def _stored(note: Path) -> Grade:
+def _stored(grade_file: Path) -> Grade:
     try:
-        return Grade.model_validate_json(note.read_bytes())
+        return Grade.model_validate_json(grade_file.read_bytes())
     except (FileNotFoundError, ValidationError):  # A crash may have cut it short.
         return Grade()

@@ -22,7 +22,7 @@ _BARE_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 
 @dataclass(frozen=True)
 class Match:
-    holds_gold: bool = False
+    contains_gold: bool = False
     exact: bool = False
     f1: float = 0
 
@@ -38,22 +38,22 @@ def match(sentences: Sequence[str], gold: Sequence[str]) -> Match:
     if not sentences:
         return Match()
     return Match(
-        holds_gold=any(_holds("\n".join(sentences), each) for each in gold),
+        contains_gold=any(_contains("\n".join(sentences), each) for each in gold),
         exact=any(_tokens(sentences[0]) == _tokens(each) for each in gold),
         f1=max(_f1(_tokens(sentences[0]), _tokens(each)) for each in gold),
     )
 
 
-def _holds(answer: str, gold: str) -> bool:
+def _contains(answer: str, gold: str) -> bool:
     said, wanted = _words(answer), _words(gold)
     if wanted in (["yes"], ["no"]):  # Further on, "no" is just a word.
         return said[:1] == wanted
     if not wanted:
         return gold in answer
-    return f" {' '.join(wanted)} " in f" {' '.join(said)} " or _spells_otherwise(Text(answer), Text(gold))
+    return f" {' '.join(wanted)} " in f" {' '.join(said)} " or _has_same_value(Text(answer), Text(gold))
 
 
-def _spells_otherwise(answer: Text, gold: Text) -> bool:
+def _has_same_value(answer: Text, gold: Text) -> bool:
     """For a correct answer that is one date or number, and nothing else."""
     whole = (value for value in gold.values if value.text == gold.text.rstrip("."))
     return any(_is_same(value, said) for value in whole for said in answer.values)

@@ -44,11 +44,11 @@ class Columns:
     question: str | None = None
     answer: str | None = None
 
-    def places(self, row: Sequence[Cell]) -> tuple[int, int] | None:
+    def indexes(self, row: Sequence[Cell]) -> tuple[int, int] | None:
         """Where the question and the answer stand, if this row is a header."""
-        names = [_plain("".join(cell)) for cell in row]
-        question = _place(names, [self.question] if self.question else QUESTION_NAMES)
-        answer = _place(names, [self.answer] if self.answer else ANSWER_NAMES)
+        names = [_normalise_name("".join(cell)) for cell in row]
+        question = _column_index(names, [self.question] if self.question else QUESTION_NAMES)
+        answer = _column_index(names, [self.answer] if self.answer else ANSWER_NAMES)
         return None if question is None or answer is None or question == answer else (question, answer)
 
 
@@ -65,9 +65,9 @@ def read_questions(file: IO[bytes], columns: Columns, warn: Callable[[str], None
         raise ConfigError(_nothing_found(file.name, tables, columns))
     if len(whole) > MAX_TASKS:
         raise ConfigError(f"{file.name} holds more than {MAX_TASKS:,} questions. Split it.")
-    if halves := [(asked or gold)[0] for asked, gold in pairs if not (asked and gold)]:
-        first = shorten(halves[0], 60)
-        warn(f"Rows left out for lack of a question or an answer: {len(halves):,}, first “{first}”.")
+    if incomplete := [(asked or gold)[0] for asked, gold in pairs if not (asked and gold)]:
+        first = shorten(incomplete[0], 60)
+        warn(f"Rows left out for lack of a question or an answer: {len(incomplete):,}, first “{first}”.")
     return [
         Question(number, _tidy("\n".join(asked)), tuple(map(_tidy, gold)))
         for number, (asked, gold) in enumerate(whole, 1)
@@ -82,24 +82,24 @@ def sample(questions: Sequence[Question], limit: int | None, seed: int) -> list[
 
 def _pairs(table: Table, columns: Columns) -> Iterator[tuple[Cell, Cell]]:
     for start, header in enumerate(table[:TITLE_ROWS], 1):
-        if places := columns.places(header):
-            yield from (_pair(row, len(header), places) for row in table[start:] if row != header)
+        if indexes := columns.indexes(header):
+            yield from (_pair(row, len(header), indexes) for row in table[start:] if row != header)
             return
 
 
-def _pair(row: list[Cell], width: int, places: tuple[int, int]) -> tuple[Cell, Cell]:
+def _pair(row: list[Cell], width: int, indexes: tuple[int, int]) -> tuple[Cell, Cell]:
     if any(row[width:]):
         shown = shorten(" | ".join(map("".join, row)), 100)
         raise ConfigError(f"The row “{shown}” has more cells than the header. Put quotes around text with a separator.")
     row = row + [()] * (width - len(row))
-    return row[places[0]], row[places[1]]
+    return row[indexes[0]], row[indexes[1]]
 
 
-def _place(names: list[str], wanted: Sequence[str]) -> int | None:
-    return next((names.index(name) for name in map(_plain, wanted) if name in names), None)
+def _column_index(names: list[str], wanted: Sequence[str]) -> int | None:
+    return next((names.index(name) for name in map(_normalise_name, wanted) if name in names), None)
 
 
-def _plain(name: str) -> str:
+def _normalise_name(name: str) -> str:
     """As "Gold answers*" and "gold_answer" are one name."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold()).removesuffix("s")
 
@@ -110,7 +110,7 @@ def _tidy(text: str) -> str:
 
 def _nothing_found(name: str, tables: Sequence[Table], columns: Columns) -> str:
     starts = [row for table in tables for row in table[:TITLE_ROWS]]
-    if any(map(columns.places, starts)):
+    if any(map(columns.indexes, starts)):
         return f"No row of {name} has both a question and its answer, as text or a list of texts."
     header = max(starts, key=lambda row: sum(map(bool, row)), default=[])
     found = ", ".join(shorten(cell[0], 30) for cell in header[:20] if cell) or "none"

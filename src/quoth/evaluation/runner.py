@@ -12,7 +12,7 @@ from quoth.errors import ConfigError
 from quoth.evaluation.grading import Grader
 from quoth.evaluation.matching import match, own_sentences
 from quoth.evaluation.questions import Question
-from quoth.evaluation.scores import Figures, Score
+from quoth.evaluation.scores import Metrics, Score
 from quoth.evaluation.sheet import write_scores
 from quoth.researcher import Researcher
 from quoth.researcher.options import Options, make_request, stated_options
@@ -21,7 +21,7 @@ from quoth.runs.result import Result
 from quoth.sources.page_loader import file_path
 
 
-def keep_apart(with_gold: Sequence[Path], docs: Sequence[str]) -> None:
+def check_no_answer_leak(with_gold: Sequence[Path], docs: Sequence[str]) -> None:
     """The researcher must not be able to look the correct answers up."""
     for path in with_gold:
         for root in docs:
@@ -38,14 +38,14 @@ async def run_evaluation(
     out: Path,
     jobs: int,
     progress: BatchProgress,
-) -> tuple[Figures, list[Score]]:
+) -> tuple[Metrics, list[Score]]:
     researcher, shared = Researcher(), make_request("evaluation", stated_options(options))
     async with researcher.services() as services:
         model, _ = services.models(shared)
         # Another model is another experiment, also where a setting names it.
         setup = shared.model_copy(update={"model": model.name}).model_dump_json(exclude_defaults=True)
         tasks, folder = named_tasks([each.text for each in questions], setup), BatchFolder(out)
-        # Not the run's list of fallbacks: all grades come from the one model that the figures name.
+        # Not the run's list of fallbacks: all grades come from the one model that the metrics name.
         judge = services.model(researcher.settings.judge_model_name or shared.model or researcher.settings.model_name)
         results = await run_tasks(researcher, tasks, options, folder, progress, jobs=jobs)
         grader = Grader(judge, services, out / ".grades", jobs) if judge.profile.can_judge else None
@@ -58,7 +58,7 @@ async def run_evaluation(
 
         scores = await gather_or_cancel(map(score, questions, map(results.__getitem__, tasks)))
     write_scores(path := out / "scores.csv", scores, [folder.report(task).name for task in tasks])
-    return Figures.of(scores, grader.name if grader else None, str(path)), scores
+    return Metrics.of(scores, grader.name if grader else None, str(path)), scores
 
 
 async def _score(question: Question, result: Result, grader: Grader | None) -> Score:

@@ -1,4 +1,4 @@
-"""Each question's score, and the figures over all of them."""
+"""Each question's score, and the metrics over all of them."""
 
 import math
 from collections import Counter
@@ -34,10 +34,10 @@ class Score:
             return "not_attempted" if is_done(self.result) else "failed"
         if self.grade:
             return self.grade.label or "ungraded"
-        return "correct" if self.match.holds_gold else "incorrect"
+        return "correct" if self.match.contains_gold else "incorrect"
 
 
-class Share(Record):
+class Proportion(Record):
     count: int
     share: float
     low: float
@@ -47,22 +47,22 @@ class Share(Record):
     @classmethod
     def of(cls, count: int, total: int) -> Self:
         middle = (count + _Z**2 / 2) / (total + _Z**2)
-        reach = _Z * math.sqrt(count * (total - count) / total + _Z**2 / 4) / (total + _Z**2)
-        return cls(count=count, share=count / total, low=round(abs(middle - reach), 4), high=round(middle + reach, 4))
+        margin = _Z * math.sqrt(count * (total - count) / total + _Z**2 / 4) / (total + _Z**2)
+        return cls(count=count, share=count / total, low=round(abs(middle - margin), 4), high=round(middle + margin, 4))
 
 
-class Figures(Record):
-    """Every share of questions is of all of them, whatever became of their runs."""
+class Metrics(Record):
+    """Proportions are of all questions, including those whose runs failed."""
 
     questions: int
     models: tuple[str, ...]
     judge: str | None
     """The model that graded. With None, `accuracy` and `outcomes` go by plain matching."""
-    accuracy: Share
+    accuracy: Proportion
     outcomes: dict[Outcome, int]
     unfinished: int
-    """How many questions the same command would go on with."""
-    matched: Share
+    """How many questions the same command would resume."""
+    matched: Proportion
     exact_match: float
     f1: float
     claims: dict[Verdict, int]
@@ -84,10 +84,10 @@ class Figures(Record):
             questions=total,
             models=tuple(dict.fromkeys(each.model for each in results if each.model)),
             judge=judge,
-            accuracy=Share.of(outcomes["correct"], total),
+            accuracy=Proportion.of(outcomes["correct"], total),
             outcomes={each: outcomes[each] for each in OUTCOMES},
             unfinished=sum(each.outcome == "ungraded" or not is_done(each.result) for each in scores),
-            matched=Share.of(sum(each.match.holds_gold for each in scores), total),
+            matched=Proportion.of(sum(each.match.contains_gold for each in scores), total),
             exact_match=fmean(each.match.exact for each in scores),
             f1=fmean(each.match.f1 for each in scores),
             claims=dict(claims.most_common()),

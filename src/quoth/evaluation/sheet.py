@@ -26,7 +26,7 @@ def _row(score: Score) -> dict[str, object]:
         "answer": " ".join(score.sentences),
         "outcome": score.outcome,
         "reason": grade.reason if grade else result.error or setbacks,
-        "matched": int(score.match.holds_gold),
+        "matched": int(score.match.contains_gold),
         "exact_match": int(score.match.exact),
         "f1": round(score.match.f1, 3),
         "status": result.status,

@@ -1,4 +1,4 @@
-"""What a reader makes of a page or file."""
+"""A parsed page or file."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ class Block:
     """A row's caption and column names, which go with it into any passage."""
     page: int | None = None
     main: bool = True
-    """False for navigation and other furniture: it ranks lower, and is still found."""
+    """False for navigation and other boilerplate, which ranks lower but is still searched."""
 
 
 class Link(NamedTuple):

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from quoth.evidence.passage import Passage, SplitDocument
 
-COPY_SHARE = 0.7
-FEWEST_SENTENCES = 3
+MIN_OVERLAP = 0.7
+MIN_SHARED_SENTENCES = 3
 
 
 class DuplicateFilter:
@@ -13,10 +13,10 @@ class DuplicateFilter:
         self._sentences: dict[str, set[int]] = {}
 
     def admit(self, document: SplitDocument) -> tuple[SplitDocument, str | None]:
-        """A document, or only what it adds and the URL of the one that it copies."""
+        """The document and None or, for a near-duplicate, only its new passages and the original's URL."""
         own = {each for passage in document.passages if passage.main for each in _sentences(passage)}
         for url, known in self._sentences.items():
-            if len(own & known) >= max(FEWEST_SENTENCES, COPY_SHARE * len(own)):
+            if len(own & known) >= max(MIN_SHARED_SENTENCES, MIN_OVERLAP * len(own)):
                 return replace(
                     document, passages=tuple(each for each in document.passages if _sentences(each) - known)
                 ), url
@@ -25,6 +25,6 @@ class DuplicateFilter:
 
 
 def _sentences(passage: Passage) -> set[int]:
-    """Roughly cut, which is enough to compare."""
+    """Hashes of roughly split sentences, which is enough to compare documents."""
     pieces = passage.text.replace("。", "\n").replace(". ", "\n").split("\n")
     return {hash(piece.rstrip(".")) for piece in pieces if len(piece) > 15}

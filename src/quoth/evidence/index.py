@@ -1,4 +1,4 @@
-"""What ranking needs to know of a body of passages, and the form of it that lives in memory."""
+"""The index interface that ranking uses, and its in-memory implementation."""
 
 import functools
 import heapq
@@ -12,7 +12,7 @@ from quoth.evidence.terms import name_terms, terms
 
 
 def needle(term: str) -> str:
-    """What to look for in a string of terms. A term that ends in * stands for all that start like it."""
+    """What to look for in a string of terms. A term that ends in * is a prefix."""
     return f" {term[:-1]}" if term.endswith("*") else f" {term} "
 
 
@@ -47,7 +47,7 @@ class MemoryIndex:
     def __init__(self, documents: Iterable[SplitDocument] = ()) -> None:
         self._passages: list[Passage] = []
         self._texts: list[str] = []
-        self._holders: dict[str, list[int]] = {}
+        self._postings: dict[str, list[int]] = {}
         self._openings: defaultdict[str, list[Passage]] = defaultdict(list)
         self._links: dict[str, Sequence[Link]] = {}
         self.languages: set[str] = set()
@@ -66,7 +66,7 @@ class MemoryIndex:
             return
         self._passages += document.passages
         self._texts += (passage.terms + label_terms(passage) for passage in document.passages)
-        self._holders.clear()
+        self._postings.clear()
         opening = opening_of(document)
         for name in (document.url, name_terms(document.title, opening.language)):
             self._openings[name].append(opening)
@@ -74,14 +74,14 @@ class MemoryIndex:
         self.languages.update(passage.language for passage in document.passages)
 
     def frequency(self, term: str) -> int:
-        return len(self._holding(term))
+        return len(self._postings_of(term))
 
     def matching(self, weights: Mapping[str, float], limit: int) -> list[Passage]:
         sums: defaultdict[int, float] = defaultdict(float)
         for term, weight in weights.items():
-            for place in self._holding(term):
+            for place in self._postings_of(term):
                 sums[place] += weight
-        # Of equals the shortest, as BM25 would have it, and not those whose page happened to arrive first.
+        # Ties go to the shortest passage, as in BM25, and not to the page that arrived first.
         best = heapq.nlargest(limit, sums, key=lambda place: (sums[place], -len(self._texts[place])))
         return [self._passages[place] for place in best]
 
@@ -91,12 +91,12 @@ class MemoryIndex:
     def links(self, url: str) -> Sequence[Link]:
         return self._links.get(url, ())
 
-    def _holding(self, term: str) -> list[int]:
-        if term not in self._holders:
+    def _postings_of(self, term: str) -> list[int]:
+        if term not in self._postings:
             word = needle(term)
             start = word.rstrip()  # Python's search goes by the last character, and a space is the commonest.
-            self._holders[term] = [place for place, text in enumerate(self._texts) if start in text and word in text]
-        return self._holders[term]
+            self._postings[term] = [place for place, text in enumerate(self._texts) if start in text and word in text]
+        return self._postings[term]
 
 
 def opening_of(document: SplitDocument) -> Passage:

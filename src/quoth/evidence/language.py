@@ -44,7 +44,7 @@ _OPENING_WORD = re.compile(r"[\n.!?¿¡](?:(?<=\n)|(?<!\n)\s*)\w(?![A-Z])")
 
 
 def detect_language(text: str) -> str:
-    """An ISO 639-1 code; English when nothing speaks for another."""
+    """An ISO 639-1 code; English by default."""
     text = text[:3000]
     if not text.isascii():
         others = _LATIN.sub("", text)

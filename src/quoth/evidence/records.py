@@ -16,7 +16,7 @@ _NUMBER = re.compile(
 )
 _SCALES = {None: 1, "万": 10**4, "亿": 10**8}
 _EMPTY = {"", "-", "–", "—", "n/a", "na", "null"}
-_EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _YEARS = range(1800, 2100)
 _OTHER_MARK = {".": ",", ",": "."}
 
@@ -61,21 +61,21 @@ def _as_table(blocks: Sequence[Block]) -> Table:
         name: [number["digits"] for number in map(_NUMBER.fullmatch, cells) if number]
         for name, cells in columns.items()
     }
-    certain = {name: _certain_mark(numbers) for name, numbers in digits.items()}
+    certain = {name: _certain_decimal_mark(numbers) for name, numbers in digits.items()}
     typed, assumptions = [], []
     for place, (name, cells) in enumerate(columns.items()):
         mark = certain[name] or "."
-        if not certain[name] and (unclear := next(filter(None, map(_EITHER_WAY.fullmatch, digits[name])), None)):
-            mark = _likely_mark(unclear[1], digits[name], comma_elsewhere="," in certain.values())
-            assumptions.append(f"In the column {name}, {unclear[0]} was read as {_typed(unclear[0], mark)}.")
-        values = [_typed(cell, mark) for cell in cells]
-        typed.append(_counted_once(values, blocks, place))
+        if not certain[name] and (unclear := next(filter(None, map(_AMBIGUOUS.fullmatch, digits[name])), None)):
+            mark = _likely_decimal_mark(unclear[1], digits[name], comma_elsewhere="," in certain.values())
+            assumptions.append(f"In the column {name}, {unclear[0]} was read as {_parse_cell(unclear[0], mark)}.")
+        values = [_parse_cell(cell, mark) for cell in cells]
+        typed.append(_without_span_repeats(values, blocks, place))
         if typed[-1] != values:
             assumptions.append(f"In the column {name}, a number that spans cells stands only in the first of them.")
     return Table([dict(zip(columns, row, strict=True)) for row in zip(*typed, strict=True)], assumptions)
 
 
-def _counted_once(column: list[Cell], blocks: Sequence[Block], place: int) -> list[Cell]:
+def _without_span_repeats(column: list[Cell], blocks: Sequence[Block], place: int) -> list[Cell]:
     """Without the repeats of amounts, which a sum would count again. The first column and years only label rows."""
     if place == 0 or all(value in _YEARS for value in column if isinstance(value, int | float)):
         return column
@@ -89,25 +89,25 @@ def _cells(row: str) -> list[str]:
     return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", row)]
 
 
-def _certain_mark(numbers: Sequence[str]) -> str | None:
+def _certain_decimal_mark(numbers: Sequence[str]) -> str | None:
     """The decimal mark, if some number in the column can be read in only one way."""
     for digits in numbers:
         marks: list[str] = re.findall("[.,]", digits)
-        if len(set(marks)) == 2 or (len(marks) == 1 and not _EITHER_WAY.fullmatch(digits)):
+        if len(set(marks)) == 2 or (len(marks) == 1 and not _AMBIGUOUS.fullmatch(digits)):
             return marks[-1]
         if len(marks) > 1 and re.fullmatch(r"\d{1,3}(?:[.,]\d{2,3})*[.,]\d{3}", digits):
             return _OTHER_MARK[marks[0]]
     return None
 
 
-def _likely_mark(seen: str, numbers: Sequence[str], *, comma_elsewhere: bool) -> str:
+def _likely_decimal_mark(seen: str, numbers: Sequence[str], *, comma_elsewhere: bool) -> str:
     longest_whole = max((len(each) for each in numbers if each.isdecimal()), default=0)
     if longest_whole >= 3:  # Beside 950, 1.200 is a thousand and more. Beside 9500 it is not.
         return _OTHER_MARK[seen] if longest_whole == 3 or seen == "," else seen
     return "," if comma_elsewhere else "."
 
 
-def _typed(cell: str, decimal: str) -> Cell:
+def _parse_cell(cell: str, decimal: str) -> Cell:
     if cell.lower() in _EMPTY:
         return None
     if not (number := _NUMBER.fullmatch(cell)):

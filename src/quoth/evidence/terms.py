@@ -13,7 +13,7 @@ from quoth.evidence.language import FUNCTION_WORDS, detect_language
 UNSPACED = "ぁ-ヿ㐀-鿿가-힣ก-๛"
 _TOKEN = re.compile(rf"[{UNSPACED}]+|[ऀ-ॣ]+|[^\W_{UNSPACED}]+")
 _PUNCTUATION_TO_SPACE = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
-_LONGEST_KEPT = 64
+_MAX_CACHED_BYTES = 64
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _ARABIC_VOWELS = re.compile("[ً-ْـ]")
 # The stemmer takes "and", "with", "the" and the feminine plural off some words and not others.
@@ -36,7 +36,7 @@ class _Vocabulary(dict[bytes, str]):
         if len(self) > 200_000:
             self.clear()
         found = " ".join(map(self._terms, _TOKEN.findall(piece.decode(errors="replace"))))
-        if len(piece) <= _LONGEST_KEPT:
+        if len(piece) <= _MAX_CACHED_BYTES:
             self[piece] = found
         return found
 
@@ -72,11 +72,11 @@ def terms(text: str, language: str) -> str:
 
 
 def key_terms(text: str, language: str) -> list[str]:
-    """The distinct terms that carry a text's meaning, stemmed to meet texts in `language`."""
+    """The distinct terms that carry a text's meaning, stemmed for texts in `language`."""
     common = FUNCTION_WORDS.get(detect_language(text), FUNCTION_WORDS["en"])
     acronyms = set() if text.isupper() else {each.lower() for each in re.findall(r"\b[A-Z]{2,}\b", text)}
-    telling = " ".join(word for word in words(text) if word not in common or word in acronyms)
-    return list(dict.fromkeys(terms(telling or text, language).split()))
+    content_words = " ".join(word for word in words(text) if word not in common or word in acronyms)
+    return list(dict.fromkeys(terms(content_words or text, language).split()))
 
 
 def share_held(wanted: Collection[str], held: str) -> float:

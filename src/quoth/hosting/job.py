@@ -8,7 +8,7 @@ from typing import Any
 
 from quoth.background import cancel_all
 from quoth.errors import DatabaseDown, QuothError, RunLost, StorageError, reason_for
-from quoth.hosting.logs import about_run
+from quoth.hosting.logs import log_context
 from quoth.researcher import Researcher
 from quoth.researcher.options import with_default_limits, with_worker_defaults
 from quoth.researcher.services import Services
@@ -22,16 +22,16 @@ from quoth.runs.lock_backends import RunLock
 from quoth.runs.workspace import Workspace
 
 MAX_CRASHES = 4
-# A plan that nobody looks at must not keep a place for ever. The run stops, and can be resumed.
+# A plan that is never approved must not occupy a slot for ever. The run stops, and can be resumed.
 APPROVAL_SECONDS = 3600
 
 log = logging.getLogger("quoth")
 
 
-async def take_run(researcher: Researcher, services: Services, run: str, defaults: Mapping[str, Any]) -> None:
+async def execute_queued(researcher: Researcher, services: Services, run: str, defaults: Mapping[str, Any]) -> None:
     """Cancelling it returns the run to the queue as it stands."""
     journal, crashed = services.journal, False
-    with about_run(run):
+    with log_context(run):
         if not (lock := await retry_on_outage(lambda: journal.in_db_thread(journal.locks.acquire_if_live, run))):
             return
         try:
@@ -43,7 +43,7 @@ async def take_run(researcher: Researcher, services: Services, run: str, default
             crashed = True
             log.warning("given up: %s", error)
         finally:
-            if journal.is_shared and not crashed:  # The journal has its files. One that was lost may be using them.
+            if journal.is_shared and not crashed:  # Its files are in the journal. A run's new owner may need them.
                 with contextlib.suppress(OSError):
                     Workspace(journal.folder, run).delete()
             await asyncio.shield(journal.in_db_thread(journal.locks.release, lock, crashed))
@@ -87,7 +87,7 @@ def _prepare(
 
 
 async def _follow(researcher: Researcher, prepared: PreparedRun) -> None:
-    async def give_up_on_approval(run: str) -> None:
+    async def stop_after_timeout(run: str) -> None:
         await asyncio.sleep(APPROVAL_SECONDS)
         await researcher.stop(run)
 
@@ -97,7 +97,7 @@ async def _follow(researcher: Researcher, prepared: PreparedRun) -> None:
             async for event in events:
                 match event:
                     case Planned(awaiting_approval=True):
-                        waiting.append(asyncio.create_task(give_up_on_approval(event.run)))
+                        waiting.append(asyncio.create_task(stop_after_timeout(event.run)))
                     case Planned():
                         await cancel_all(waiting)
                     case Notice(text=text):

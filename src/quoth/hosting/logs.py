@@ -13,7 +13,7 @@ _run: ContextVar[str | None] = ContextVar("run", default=None)
 
 
 @contextlib.contextmanager
-def about_run(run: str) -> Iterator[None]:
+def log_context(run: str) -> Iterator[None]:
     """Also for what libraries log, and for the tasks that are started inside."""
     token = _run.set(run)
     try:

@@ -20,8 +20,8 @@ from procrastinate.schema import SchemaManager
 
 from quoth.background import cancel_all
 from quoth.errors import ConfigError, StorageError
-from quoth.hosting.job import take_run
-from quoth.hosting.queue import ASKED, BEGUN, Queue
+from quoth.hosting.job import execute_queued
+from quoth.hosting.queue import NORMAL_PRIORITY, RESUMED_PRIORITY, Queue
 from quoth.hosting.waiting import waiting_runs
 from quoth.researcher import Researcher
 from quoth.researcher.services import Services
@@ -34,7 +34,7 @@ T = TypeVar("T")
 
 TASK = "quoth.advance"
 SWEEPS_PER_LEASE = 5
-# Runs that were in this many crashes take turns, so that the one that causes them takes no others with it.
+# Runs that were in this many crashes execute one at a time, to isolate the one that causes them.
 SUSPECT_CRASHES = 2
 # Procrastinate deletes the record of a worker that was silent for this long, after which it could take no job.
 FORGET_WORKER_SECONDS = 30 * 24 * 3600
@@ -58,7 +58,7 @@ def _retrying(query: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
     return retry
 
 
-async def _commit_at_once(connection: psycopg.AsyncConnection) -> None:
+async def _enable_autocommit(connection: psycopg.AsyncConnection) -> None:
     """So that a worker that is paused keeps no job locked."""
     await connection.set_autocommit(True)
 
@@ -82,15 +82,15 @@ class PostgresQueue(Queue):
         url = database_url(services.settings)
         arguments = POSTGRES_TIMEOUTS | url.translate_connect_args(username="user", database="dbname") | dict(url.query)
         pool: dict[str, Any] = {"min_size": 1, "max_size": 2, "timeout": 3, "reconnect_timeout": 3}
-        self.app = procrastinate.App(connector=self.connector(kwargs=arguments, configure=_commit_at_once, **pool))
+        self.app = procrastinate.App(connector=self.connector(kwargs=arguments, configure=_enable_autocommit, **pool))
 
     @contextlib.asynccontextmanager
     async def connected(self) -> AsyncIterator[Self]:
-        await self.journal.in_db_thread(self._make_tables)
+        await self.journal.in_db_thread(self._create_tables)
         async with self.app.open_async():
             yield self
 
-    async def announce(self, run: str, priority: int = ASKED, crashes: int = 0) -> None:
+    async def notify(self, run: str, priority: int = NORMAL_PRIORITY, crashes: int = 0) -> None:
         lock = "suspects" if crashes >= SUSPECT_CRASHES else None
         job = self.app.configure_task(TASK, queueing_lock=run, lock=lock, priority=priority)
         try:
@@ -100,7 +100,7 @@ class PostgresQueue(Queue):
         except ConnectorException as error:
             log.warning("left for a worker to find: %s", error, extra={"fields": {"run": run}})
 
-    def _make_tables(self) -> None:
+    def _create_tables(self) -> None:
         with self.journal.transaction() as connection:
             lock_schema(connection)
             if not sa.inspect(connection).has_table(_jobs.name):
@@ -117,13 +117,13 @@ class Worker(PostgresQueue):
         @self.app.task(name=TASK)
         async def job(run: str) -> None:
             try:
-                await take_run(self.researcher, self.services, run, defaults)
+                await execute_queued(self.researcher, self.services, run, defaults)
             except asyncio.CancelledError:
-                await self.announce(run, BEGUN)
+                await self.notify(run, RESUMED_PRIORITY)
                 raise
 
         async with self.connected():
-            sweeping = asyncio.create_task(self._keep_sweeping())
+            sweeping = asyncio.create_task(self._sweep_forever())
             log.info("ready", extra={"fields": {"concurrency": settings.quoth_concurrency}})
             try:
                 await self.app.run_worker_async(
@@ -136,7 +136,7 @@ class Worker(PostgresQueue):
             finally:
                 await cancel_all([sweeping])
 
-    async def _keep_sweeping(self) -> None:
+    async def _sweep_forever(self) -> None:
         """Gives a new job to each run whose worker has died, and clears that worker's jobs away."""
         lease, jobs = self.services.settings.quoth_lease_seconds, self.app.job_manager
         while True:
@@ -146,7 +146,7 @@ class Worker(PostgresQueue):
                         await jobs.finish_job(stalled, Status.ABORTED, delete_job=True)
                 waiting = await self.journal.in_db_thread(waiting_runs, self.journal, _has_no_job)
                 for run, crashes in waiting.items():
-                    await self.announce(run, BEGUN if crashes else ASKED, crashes)
+                    await self.notify(run, RESUMED_PRIORITY if crashes else NORMAL_PRIORITY, crashes)
             except (StorageError, ConnectorException) as error:
                 log.warning("%s", error)
             await asyncio.sleep(lease / SWEEPS_PER_LEASE)

@@ -1,4 +1,4 @@
-"""Runs that go on by themselves. The journal says which are waiting; a queue sees that somebody takes them."""
+"""The queue of background runs. The journal records which are waiting, and the queue hands them to a process."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -11,7 +11,7 @@ from quoth.researcher.starting import prepare_resume
 from quoth.runs.journal import UserMessage
 from quoth.runs.request import RunRequest
 
-BULK, ASKED, BEGUN = -1, 0, 1
+BULK_PRIORITY, NORMAL_PRIORITY, RESUMED_PRIORITY = -1, 0, 1
 """Priorities: a run that was under way goes first, and one of a batch last."""
 
 
@@ -22,12 +22,12 @@ class Queue(ABC):
         self.journal = services.journal
 
     @abstractmethod
-    async def announce(self, run: str, priority: int = ASKED) -> None:
-        """Say that a run is waiting. If this is lost, or said twice, the run is still taken, and once."""
+    async def notify(self, run: str, priority: int = NORMAL_PRIORITY) -> None:
+        """Signal that a run is waiting. The run is executed exactly once even if this is lost or repeated."""
 
-    async def submit(self, store: Callable[[], str], priority: int = ASKED) -> str:
-        """`store` calls `enqueue` or `reopen`. It has the journal to itself, and is not cut short by a cancel."""
-        await self.announce(run := await self.journal.in_db_thread(store), priority)
+    async def submit(self, store: Callable[[], str], priority: int = NORMAL_PRIORITY) -> str:
+        """`store` calls `enqueue` or `reopen`. It runs in the database thread, and cancelling does not interrupt it."""
+        await self.notify(run := await self.journal.in_db_thread(store), priority)
         return run
 
     def enqueue(self, request: RunRequest, messages: Sequence[UserMessage] = (), *, bulk: bool = False) -> str:
@@ -36,7 +36,7 @@ class Queue(ABC):
         return self.journal.enqueue(request, messages, bulk=bulk)
 
     def reopen(self, run: str, changes: Mapping[str, Any]) -> str:
-        """A run that has nothing to go on with stays as it is."""
+        """A run that cannot be resumed is left unchanged."""
         with self.journal.locks.holding(run) as lock:
             prepared = prepare_resume(self.journal, lock, changes, self.services.settings, queued=True)
             if prepared.previous and prepared.previous.can_resume:

@@ -1,4 +1,4 @@
-"""Joining the pieces of a streamed reply that have piled up, before the provider library sees them.
+"""Merging the buffered chunks of a streamed reply before the provider library sees them.
 
 The library spends about a third of a millisecond on each chunk, and a chunk is one token. With many runs in one
 process that was most of its work. Text is shown 10 times a second anyway, and the end of a reply waits for nothing.
@@ -25,11 +25,11 @@ class CoalescingTransport(Transport):
         is_stream = response.headers.get("content-type", "").startswith("text/event-stream")
         if is_stream and request.url.path.endswith("/chat/completions") and "content-encoding" not in response.headers:
             assert isinstance(response.stream, httpx2.AsyncByteStream)
-            response.stream = _Backlog(response.stream)
+            response.stream = _CoalescingStream(response.stream)
         return response
 
 
-class _Backlog(httpx2.AsyncByteStream):
+class _CoalescingStream(httpx2.AsyncByteStream):
     def __init__(self, stream: httpx2.AsyncByteStream) -> None:
         self._stream = stream
         self._pieces: list[bytes] = []
@@ -40,8 +40,8 @@ class _Backlog(httpx2.AsyncByteStream):
         while self._pieces or not self._reading.done():
             await self._arrived.wait()
             self._arrived.clear()
-            piled, self._pieces = b"".join(self._pieces), []
-            yield coalesced(piled)
+            buffered, self._pieces = b"".join(self._pieces), []
+            yield coalesced(buffered)
             await asyncio.wait([self._reading], timeout=GATHER_SECONDS)
         self._reading.result()
 
@@ -59,7 +59,7 @@ class _Backlog(httpx2.AsyncByteStream):
 
 
 def coalesced(stream: bytes) -> bytes:
-    """Any stretch of an event stream, with each row of chunks that hold only text made one."""
+    """Part of an event stream, with consecutive text-only chunks merged into one."""
     events = stream.split(b"\n\n")
     # The first and the last may be parts of events.
     return b"\n\n".join([events[0], *_joined(events[1:-1]), events[-1]]) if len(events) > 3 else stream

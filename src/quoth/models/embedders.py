@@ -27,7 +27,7 @@ class OnnxEmbedder:
         self._lock = threading.Lock()
 
     async def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        work = in_thread(lambda: _unit([self._embed(text) for text in texts]))
+        work = in_thread(lambda: _normalise([self._embed(text) for text in texts]))
         try:
             return await asyncio.shield(work)
         finally:
@@ -63,9 +63,11 @@ class ProviderEmbedder:
     async def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         is_alibaba = self._endpoint.vendor == "alibaba" or self._endpoint.provider.name == "dashscope"
         size = ALIBABA_BATCH if is_alibaba else len(texts)
-        return np.concatenate([await self._ask(texts[start : start + size]) for start in range(0, len(texts), size)])
+        return np.concatenate(
+            [await self._request(texts[start : start + size]) for start in range(0, len(texts), size)]
+        )
 
-    async def _ask(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    async def _request(self, texts: Sequence[str]) -> NDArray[np.float32]:
         endpoint = self._endpoint
         url = endpoint.url + ("/v1beta/openai" if endpoint.provider.wire == "gemini" else "") + "/embeddings"
         headers = {"Authorization": f"Bearer {endpoint.key.get_secret_value() if endpoint.key else 'none'}"}
@@ -73,14 +75,14 @@ class ProviderEmbedder:
             reply = await self._http.call("POST", url, headers=headers, json={"model": endpoint.model, "input": texts})
             if reply.status != 200:
                 raise SearchError(f"HTTP {reply.status}")
-            return _unit([item["embedding"] for item, _ in zip(reply.json()["data"], texts, strict=True)])
+            return _normalise([item["embedding"] for item, _ in zip(reply.json()["data"], texts, strict=True)])
         except (SearchError, LookupError, TypeError, ValueError) as error:
             raise ModelError(
                 f"{self.name} gave no embeddings ({error}). Check EMBEDDINGS and {endpoint.key_setting}."
             ) from None
 
 
-def _unit(rows: Sequence[Any]) -> NDArray[np.float32]:
+def _normalise(rows: Sequence[Any]) -> NDArray[np.float32]:
     matrix = np.array(rows, np.float32)
     unit: NDArray[np.float32] = matrix / np.linalg.norm(matrix, axis=1, keepdims=True).clip(1e-9)
     return unit

@@ -1,4 +1,4 @@
-"""The ways in which a request to a model fails, as far as they call for different answers."""
+"""Classifying a failed model request by how it should be handled."""
 
 import re
 from typing import Literal, Self
@@ -7,13 +7,13 @@ FailureKind = Literal[
     "throttled", "unavailable", "empty", "unfinished", "context", "rejected", "quota", "key", "no_model", "blocked"
 ]
 
-# Compatible servers each have their own words, and the provider library knows only the big providers'.
+# Compatible servers each word their errors differently, and the provider library knows only the big providers'.
 _TOO_LONG = re.compile(
     r"context.?(length|window|size|limit)|too (long|large|many tokens)|input length|maximum (number of )?tokens|"
     r"token limit|tokens? exceed",
     re.IGNORECASE,
 )
-_SPENT = re.compile(
+_QUOTA_USED_UP = re.compile(
     r"per.?day|today.{1,2}s quota|insufficient.?(quota|balance)|credit.balance|arrearage|FreeTierOnly|"
     r"API usage limits|spend_limit",
     re.IGNORECASE,
@@ -40,7 +40,7 @@ class Failure(Exception):
             kind = "throttled"
         elif _BLOCKED.search(str(body)):
             kind = "blocked"
-        elif status < 500 and _SPENT.search(str(body)):
+        elif status < 500 and _QUOTA_USED_UP.search(str(body)):
             kind = "quota"
         elif status in (400, 422, 500) and _TOO_LONG.search(str(body)):
             kind = "context"

@@ -29,7 +29,7 @@ class FallbackModel:
             try:
                 return await model.prepare(listener)
             except ModelDown as error:
-                self._give_up(model, error, listener)
+                self._fall_back(model, error, listener)
 
     async def reply(self, prompt: Prompt, listener: Listener) -> Reply:
         while True:
@@ -40,12 +40,12 @@ class FallbackModel:
             try:
                 return await model.reply(prompt, listener)
             except ModelDown as error:
-                self._give_up(model, error, listener)
+                self._fall_back(model, error, listener)
 
     async def aclose(self) -> None:
         """The models are shared, and closed by their owner."""
 
-    def _give_up(self, model: Model, error: ModelDown, listener: Listener) -> None:
+    def _fall_back(self, model: Model, error: ModelDown, listener: Listener) -> None:
         if self._models == [model]:
             raise error
         if model in self._models:  # Another agent may have met the same failure already.

@@ -1,4 +1,4 @@
-"""What a model can be trusted with, as data. Agents are set up from this, never from which model it is."""
+"""A model's capabilities. Agents are configured from these, never from the model's name."""
 
 from dataclasses import dataclass
 from typing import Literal

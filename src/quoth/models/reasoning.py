@@ -1,4 +1,4 @@
-"""Reasoning that a model writes inside its reply, and text that goes round in circles."""
+"""Reasoning that a model writes inside its reply, and replies that loop."""
 
 import re
 
@@ -10,7 +10,7 @@ _ANSWER_LABEL = re.compile(r"^\**(?:(?:Final )?Answer|(?:最终)?答案)\**\s*[:
 
 
 def split_tagged(text: str) -> tuple[str, str]:
-    """What stands in tags such as <think>, and the rest. Works on a reply that is still arriving."""
+    """The text in tags such as <think>, and the rest. Works on a reply that is still arriving."""
     thoughts = _TAGGED.findall(text)
     # Some chat templates write the opening tag themselves, so only the closing one arrives.
     *before, rest = _LONE_CLOSE.split(_TAGGED.sub("", text))

@@ -1,4 +1,4 @@
-"""A model behind an API, with the one layer of retries. The SDKs' own are switched off."""
+"""A model behind an API, with retries. The SDKs' own retries are switched off."""
 
 import asyncio
 import contextlib
@@ -19,15 +19,15 @@ from quoth.models.providers import Endpoint
 from quoth.runs.events import Notice
 from quoth.runs.result import Usage
 from quoth.settings import Settings
-from quoth.web.limits import Pace
+from quoth.web.limits import RateLimiter
 
 if TYPE_CHECKING:
     from quoth.models.wire import Wire
 
-TRIES = {"throttled": 8, "unavailable": 5, "empty": 3, "unfinished": 5}
-FIRST_WAIT = 0.5
-LONGEST_WAIT = 120
-SILENCE_SECONDS = 300
+MAX_ATTEMPTS = {"throttled": 8, "unavailable": 5, "empty": 3, "unfinished": 5}
+FIRST_BACKOFF = 0.5
+MAX_RETRY_WAIT = 120
+READ_TIMEOUT = 300
 OPTIONAL_PARAMETERS = {
     "temperature": "temperature",
     "stop": r"\bstop(\b|_seq)",
@@ -44,12 +44,12 @@ class RemoteModel:
         self._endpoint = endpoint
         self._settings = settings
         self._client = httpx2.AsyncClient(
-            transport=CoalescingTransport(), timeout=httpx2.Timeout(SILENCE_SECONDS, connect=10)
+            transport=CoalescingTransport(), timeout=httpx2.Timeout(READ_TIMEOUT, connect=10)
         )
         self._wire: Wire | None = None
         self._preparing = asyncio.Lock()
-        self._pace = Pace()
-        self._refused: set[str] = set()
+        self._limiter = RateLimiter()
+        self._unsupported: set[str] = set()
 
     def price(self, usage: Usage) -> float | None:
         assert self._wire
@@ -69,16 +69,16 @@ class RemoteModel:
         await self.prepare(listener)
         assert self._wire
         for attempt in itertools.count(1):
-            await self._pace.turn()
-            without = set(self._refused)
+            await self._limiter.acquire()
+            omitted = set(self._unsupported)
             try:
-                return self._check_not_truncated(await self._wire.send(prompt, listener, without), prompt)
+                return self._check_not_truncated(await self._wire.send(prompt, listener, omitted), prompt)
             except Failure as failure:
                 listener.on_text("")
                 if failure.kind == "unfinished" and attempt > 1:
-                    self._refused.add("finish_reason")  # Some servers never send one.
-                if not (self._drop_refused(failure, without) or self._schedule_retry(failure, attempt, listener)):
-                    raise await self._explain(failure, prompt) from None
+                    self._unsupported.add("finish_reason")  # Some servers never send one.
+                if not (self._drop_unsupported(failure, omitted) or self._schedule_retry(failure, attempt, listener)):
+                    raise await self._to_model_error(failure, prompt) from None
         raise AssertionError
 
     async def aclose(self) -> None:
@@ -90,31 +90,33 @@ class RemoteModel:
         return Wire(self._endpoint, model, self._settings, self._client)
 
     def _check_not_truncated(self, reply: Reply, prompt: Prompt) -> Reply:
-        """Ollama cuts a prompt that is too long without a word. Its count of tokens gives that away."""
+        """Ollama silently truncates a prompt that is too long. Its token count shows when it has."""
         is_ollama = self._endpoint.provider.name == "ollama" or ":11434" in self._endpoint.url
         read = reply.usage.input_tokens
         if is_ollama and read >= 2000 and len(str(prompt)) > read * 5.5:
             raise Failure("context", f"only {read} tokens of the prompt were read")
         return reply
 
-    def _drop_refused(self, failure: Failure, without: set[str]) -> bool:
-        named = {name for name, sign in OPTIONAL_PARAMETERS.items() if re.search(sign, failure.detail, re.IGNORECASE)}
-        if failure.kind == "rejected" and named - without:
-            self._refused |= named
+    def _drop_unsupported(self, failure: Failure, omitted: set[str]) -> bool:
+        named = {
+            name for name, pattern in OPTIONAL_PARAMETERS.items() if re.search(pattern, failure.detail, re.IGNORECASE)
+        }
+        if failure.kind == "rejected" and named - omitted:
+            self._unsupported |= named
             return True
         return False
 
     def _schedule_retry(self, failure: Failure, attempt: int, listener: Listener) -> bool:
         """False if another try is not worth it. All callers share the pause before it, and are told of it once."""
-        wait = failure.wait or FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(1, 1.25)
-        if attempt >= TRIES.get(failure.kind, 0) or wait > LONGEST_WAIT:
+        wait = failure.wait or FIRST_BACKOFF * 2 ** (attempt - 1) * random.uniform(1, 1.25)
+        if attempt >= MAX_ATTEMPTS.get(failure.kind, 0) or wait > MAX_RETRY_WAIT:
             return False
-        if not self._pace.wait:
+        if not self._limiter.delay:
             listener.emit(Notice(text=f"{self.name}: {self._detail(failure)}. Trying again in {wait:.3g} s."))
-        self._pace.hold(wait)
+        self._limiter.pause_for(wait)
         return True
 
-    async def _explain(self, failure: Failure, prompt: Prompt) -> ModelError:
+    async def _to_model_error(self, failure: Failure, prompt: Prompt) -> ModelError:
         what = f"{self.name} failed ({self._detail(failure)})."
         if failure.kind == "context":
             return ContextFull(f"{what} Shorten the question, or use a model with a longer context.")
@@ -134,7 +136,7 @@ class RemoteModel:
         if failure.kind == "no_model":
             advice = "Check the model's name, and the endpoint's URL: most end in /v1."
             with contextlib.suppress(ModelDown):
-                advice = _choose_from(await self._offered())
+                advice = _choose_from(await self._list_models())
         is_down = failure.kind in ("quota", "throttled", "unavailable", "empty", "unfinished", "no_model")
         return (ModelDown if is_down else ModelError)(f"{what} {advice}")
 
@@ -142,12 +144,12 @@ class RemoteModel:
         return self._settings.redact(failure.detail)[:400].rstrip(".")
 
     async def _only_model(self) -> str:
-        offered = await self._offered()
-        if len(offered) != 1:
-            raise ModelDown(f"Set MODEL_NAME or --model. {_choose_from(offered)}")
-        return offered[0]
+        available = await self._list_models()
+        if len(available) != 1:
+            raise ModelDown(f"Set MODEL_NAME or --model. {_choose_from(available)}")
+        return available[0]
 
-    async def _offered(self) -> list[str]:
+    async def _list_models(self) -> list[str]:
         """The endpoint's own list of models, or `ModelDown`."""
         key = self._endpoint.key.get_secret_value() if self._endpoint.key else "none"
         path, headers = {
@@ -168,5 +170,5 @@ class RemoteModel:
             raise ModelDown(f"{self.name} did not list its models ({cause}). {advice}") from None
 
 
-def _choose_from(offered: list[str]) -> str:
-    return f"Name a model that the endpoint offers: {', '.join(offered[:40])}."
+def _choose_from(available: list[str]) -> str:
+    return f"Name a model that the endpoint offers: {', '.join(available[:40])}."

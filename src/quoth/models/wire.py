@@ -10,7 +10,7 @@ from collections.abc import Collection
 from typing import Any
 
 import httpx2
-from pydantic_ai import exceptions as faults
+from pydantic_ai import exceptions
 from pydantic_ai import messages as wire
 from pydantic_ai.direct import model_request_stream
 from pydantic_ai.models import Model, ModelRequestParameters
@@ -27,20 +27,20 @@ from quoth.runs.result import Usage
 from quoth.settings import Settings
 from quoth.web.limits import retry_after
 
-warnings.filterwarnings("ignore", category=faults.UnsupportedSettingWarning)
+warnings.filterwarnings("ignore", category=exceptions.UnsupportedSettingWarning)
 warnings.filterwarnings("ignore", "Sampling parameters", UserWarning)
 
 PARTS: dict[str, Any] = {"text": wire.TextPart, "thinking": wire.ThinkingPart, "tool-call": wire.ToolCallPart}
 PART_FIELDS = ("content", "signature", "tool_name", "args", "tool_call_id", "id", "provider_name", "provider_details")
-_LOOKS_WHOLE = re.compile(r"[.。!?\]}|`]\s*\Z")
+_LOOKS_COMPLETE = re.compile(r"[.。!?\]}|`]\s*\Z")
 KINDS: tuple[tuple[Any, FailureKind], ...] = (
-    (faults.ModelQuotaExceededError, "quota"),
-    (faults.ModelContextWindowExceededError, "context"),
-    (faults.ModelAuthenticationError, "key"),
-    (faults.ModelNotFoundError, "no_model"),
-    (faults.ModelRateLimitError, "throttled"),
-    (faults.ContentFilterError, "blocked"),
-    (faults.UserError, "rejected"),
+    (exceptions.ModelQuotaExceededError, "quota"),
+    (exceptions.ModelContextWindowExceededError, "context"),
+    (exceptions.ModelAuthenticationError, "key"),
+    (exceptions.ModelNotFoundError, "no_model"),
+    (exceptions.ModelRateLimitError, "throttled"),
+    (exceptions.ContentFilterError, "blocked"),
+    (exceptions.UserError, "rejected"),
 )
 
 
@@ -50,16 +50,16 @@ class Wire:
         self._settings = settings
         self._model = _connect(endpoint, model, client)
 
-    async def send(self, prompt: Prompt, listener: Listener, without: Collection[str]) -> Reply:
-        """One try, or a `Failure`. `without` names the parameters that this endpoint has refused."""
+    async def send(self, prompt: Prompt, listener: Listener, omitted: Collection[str]) -> Reply:
+        """One try, or a `Failure`. `omitted` names the parameters that this endpoint has refused."""
         opening = wire.ModelRequest([wire.SystemPromptPart(prompt.instructions)])
         messages = _merged([opening, *map(self._message, prompt.messages)])
         try:
             async with model_request_stream(
                 self._model,
                 messages,
-                model_settings=self._options(prompt, without),
-                model_request_parameters=self._parameters(prompt, without),
+                model_settings=self._options(prompt, omitted),
+                model_request_parameters=self._parameters(prompt, omitted),
             ) as stream:
                 text = ""
                 async for event in stream:
@@ -68,12 +68,12 @@ class Wire:
                         if not listener.on_text(well_formed(text)):
                             return self._reply(stream.get(), prompt)
                 reply = self._reply(response := stream.get(), prompt)
-                # A connection that was closed early looks like an ending, but for the lack of a finish reason.
-                is_taken_on_trust = "finish_reason" in without and (reply.calls or _LOOKS_WHOLE.search(reply.text))
-                if not ((response.provider_details or {}).get("finish_reason") or is_taken_on_trust):
+                # Only the missing finish reason tells a dropped connection from a complete reply.
+                seems_complete = "finish_reason" in omitted and (reply.calls or _LOOKS_COMPLETE.search(reply.text))
+                if not ((response.provider_details or {}).get("finish_reason") or seems_complete):
                     raise Failure("unfinished", "the reply ended with no finish reason")
                 return reply
-        except (faults.AgentRunError, faults.UserError, httpx2.HTTPError) as error:
+        except (exceptions.AgentRunError, exceptions.UserError, httpx2.HTTPError) as error:
             raise _failure(error) from None
 
     def price(self, usage: Usage) -> float | None:
@@ -93,13 +93,13 @@ class Wire:
             case _:
                 return wire.ModelRequest([wire.UserPromptPart(message)])
 
-    def _options(self, prompt: Prompt, without: Collection[str]) -> ModelSettings:
+    def _options(self, prompt: Prompt, omitted: Collection[str]) -> ModelSettings:
         options = ModelSettings(max_retries=0)
-        if self._settings.temperature is not None and "temperature" not in without:
+        if self._settings.temperature is not None and "temperature" not in omitted:
             options["temperature"] = self._settings.temperature
-        if prompt.stop and "stop" not in without:
+        if prompt.stop and "stop" not in omitted:
             options["stop_sequences"] = list(prompt.stop)
-        if (effort := self._settings.reasoning_effort) and "reasoning" not in without:
+        if (effort := self._settings.reasoning_effort) and "reasoning" not in omitted:
             name, vendor = self._endpoint.provider.name, self._endpoint.vendor
             if vendor == "alibaba" or name in ("dashscope", "modelscope"):
                 options["extra_body"] = {"enable_thinking": effort != "none"}
@@ -109,10 +109,10 @@ class Wire:
                 options["thinking"] = False if effort == "none" else effort
         return options
 
-    def _parameters(self, prompt: Prompt, without: Collection[str]) -> ModelRequestParameters:
+    def _parameters(self, prompt: Prompt, omitted: Collection[str]) -> ModelRequestParameters:
         if (
             prompt.schema
-            and "response_format" not in without
+            and "response_format" not in omitted
             and self._model.profile.get("supports_json_schema_output")
         ):
             shape = OutputObjectDefinition(prompt.schema, prompt.schema["title"].lower())
@@ -233,8 +233,8 @@ def _arguments(call: wire.ToolCallPart) -> str:
 
 def _failure(error: Exception) -> Failure:
     kind = next((kind for category, kind in KINDS if isinstance(error, category)), None)
-    if not isinstance(error, faults.ModelHTTPError):
-        kind = kind or ("rejected" if isinstance(error, faults.ModelRequestRejectedError) else "unavailable")
+    if not isinstance(error, exceptions.ModelHTTPError):
+        kind = kind or ("rejected" if isinstance(error, exceptions.ModelRequestRejectedError) else "unavailable")
         return Failure(kind, str(error.__cause__ or "") or str(error) or type(error).__name__)
     wait = error.retry_after or retry_after((error.headers or {}).get("retry-after"))
     return Failure.of_status(error.status_code, error.body, kind, wait)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from quoth.background import serve
+from quoth.background import run_child
 from quoth.errors import Gone, Unreadable
 from quoth.evidence.document import Document
 from quoth.evidence.passage import SplitDocument
@@ -42,7 +42,7 @@ def main() -> None:
             ParseJob(b"<html><p>The usual reader is loaded while the first search runs.", "about:blank"),
         )
     )
-    serve(_handle)
+    run_child(_handle)
 
 
 def as_document(job: ParseJob) -> Document:

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from quoth.background import in_thread, on_this_loop
+from quoth.background import in_thread, threadsafe
 from quoth.errors import ConfigError, ModelError
 from quoth.models.embedded.weights import download
 from quoth.models.providers import Endpoint, locate
@@ -51,7 +51,7 @@ async def _local_files(settings: Settings, emit: Emit, *, may_download: bool) ->
     if not may_download:
         return []
     try:
-        files = await in_thread(download, LOCAL_MODEL, lambda names: LOCAL_FILES, on_this_loop(emit))
+        files = await in_thread(download, LOCAL_MODEL, lambda names: LOCAL_FILES, threadsafe(emit))
     except ModelError as error:
         emit(Notice(text=f"Searching by keywords alone: {error}"))
         return []

@@ -14,7 +14,7 @@ from quoth.runs.result import Usage
 Phase = Literal["research", "writing", "checking"]
 
 # How much of the time, tokens and money may be gone by the end of each phase.
-SHARES: dict[Phase, float] = {"research": 0.6, "writing": 0.88, "checking": 1}
+PHASE_SHARES: dict[Phase, float] = {"research": 0.6, "writing": 0.88, "checking": 1}
 # Writing and checking take about the same time however long the research was allowed to be.
 MOST_SECONDS_KEPT = 450
 LIMITS = ("max_steps", "max_seconds", "max_tokens", "max_cost")
@@ -24,7 +24,7 @@ LIMIT_MET = EntryType("limit", str)
 
 
 def with_limits_renewed(request: RunRequest) -> RunRequest:
-    """For going on after a limit: as much again as at first."""
+    """For resuming after a limit: each limit is raised by its original amount."""
     times = request.renewals + 1
     renewed = {name: type(limit)(limit + limit / times) for name in LIMITS if (limit := getattr(request, name))}
     return request.model_copy(update={**renewed, "renewals": times})
@@ -49,8 +49,8 @@ class Budget:
 
     @contextlib.asynccontextmanager
     async def allow(self, estimate: Usage, phase: Phase) -> AsyncIterator[None]:
-        """Room for one call, or `BudgetSpent`. It counts against other agents' calls while it is under way."""
-        limits, share = self._limits, SHARES[phase]
+        """Reserve budget for one call while it runs, or raise `BudgetSpent`."""
+        limits, share = self._limits, PHASE_SHARES[phase]
         then = sum(self._in_flight, self._spent + estimate)
         if estimate.steps and limits.max_steps and then.steps > limits.max_steps:
             raise BudgetSpent(f"the limit of {limits.max_steps} steps")
@@ -67,9 +67,9 @@ class Budget:
 
     @contextlib.asynccontextmanager
     async def in_time(self, phase: Phase) -> AsyncIterator[None]:
-        """Cuts off what is still going on when the phase's time is up."""
+        """Cancel the block and raise `BudgetSpent` when the phase's time is up."""
         limit = self._limits.max_seconds or float("inf")
-        left = limit - min(limit, MOST_SECONDS_KEPT) * (1 - SHARES[phase]) - self.usage.seconds
+        left = limit - min(limit, MOST_SECONDS_KEPT) * (1 - PHASE_SHARES[phase]) - self.usage.seconds
         try:
             if left > 0:
                 async with asyncio.timeout(left) as timer:

@@ -1,4 +1,4 @@
-"""Using the journal's database: transactions, a thread to wait in, and its faults in plain words."""
+"""Access to the journal's database: transactions, a thread for blocking calls, and error messages."""
 
 import asyncio
 import contextlib
@@ -23,8 +23,8 @@ class Database:
     def __init__(self, settings: Settings) -> None:
         self.folder = settings.data_dir
         self.is_shared = is_postgres(settings)
-        self._place = "QUOTH_DATABASE_URL" if settings.quoth_database_url else str(self.folder)
-        with self.explained():
+        self._location = "QUOTH_DATABASE_URL" if settings.quoth_database_url else str(self.folder)
+        with self.storage_errors():
             self.engine = open_database(settings)
         self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT") if self.is_shared else self.engine
         self._thread = ThreadPoolExecutor(1, "quoth-journal")
@@ -38,17 +38,17 @@ class Database:
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
-        with self.explained(), self.engine.begin() as connection:
+        with self.storage_errors(), self.engine.begin() as connection:
             yield connection
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[sa.Connection]:
-        """Saves the two trips that begin and end a transaction."""
-        with self.explained(), self._reader.connect() as connection:
+        """A connection for reads. On Postgres it saves the round trips for BEGIN and COMMIT."""
+        with self.storage_errors(), self._reader.connect() as connection:
             yield connection
 
     @contextlib.contextmanager
-    def erasing(self) -> Iterator[sa.Connection]:
+    def secure_delete(self) -> Iterator[sa.Connection]:
         """A transaction that leaves no trace in SQLite's files of what it deletes."""
         with self.transaction() as connection:
             if not self.is_shared:
@@ -59,21 +59,21 @@ class Database:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextlib.contextmanager
-    def explained(self) -> Iterator[None]:
+    def storage_errors(self) -> Iterator[None]:
         try:
             yield
         except (sa.exc.DBAPIError, sa.exc.TimeoutError, OSError) as error:
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
-            what = f"The history in {self._place} cannot be used: {cause}."
+            what = f"The history in {self._location} cannot be used: {cause}."
             if not self.is_shared:
                 advice = "Check its disk space and permissions, or set QUOTH_HOME to another folder."
                 raise StorageError(f"{what} {advice}") from None
-            may_pass = isinstance(error, sa.exc.OperationalError) or getattr(error, "connection_invalidated", True)
-            raise (DatabaseDown if may_pass else StorageError)(f"{what} Check the URL and its server.") from None
+            is_transient = isinstance(error, sa.exc.OperationalError) or getattr(error, "connection_invalidated", True)
+            raise (DatabaseDown if is_transient else StorageError)(f"{what} Check the URL and its server.") from None
 
 
 async def retry_on_outage(attempt: Callable[[], Awaitable[T]]) -> T:
-    """Try again while the database server is away, as in a restart."""
+    """Try again while the database server is unavailable, as in a restart."""
     deadline = time.monotonic() + OUTAGE_SECONDS
     while True:
         try:

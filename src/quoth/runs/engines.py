@@ -60,7 +60,7 @@ def _open_sqlite(url: sa.URL) -> sa.Engine:
     with FileLock(f"{path}.lock"), engine.begin() as connection:
         connection.exec_driver_sql("PRAGMA journal_mode=WAL")
         connection.exec_driver_sql("BEGIN IMMEDIATE")
-        _make_current(connection)
+        _ensure_schema(connection)
     return engine
 
 
@@ -83,11 +83,11 @@ def _open_postgres(url: sa.URL, lease_seconds: float) -> sa.Engine:
     sa.event.listen(engine, "connect", configure)
     with engine.begin() as connection:
         lock_schema(connection)
-        _make_current(connection)
+        _ensure_schema(connection)
     return engine
 
 
-def _make_current(connection: sa.Connection) -> None:
+def _ensure_schema(connection: sa.Connection) -> None:
     """Alembic is slow to import, so it is left out when the database is new or up to date."""
     if not sa.inspect(connection).has_table(_version.name):
         schema.metadata.create_all(connection)

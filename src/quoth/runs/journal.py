@@ -16,7 +16,7 @@ from quoth.runs.database import Database
 from quoth.runs.entries import Entries, EntryType, json_adapter
 from quoth.runs.events import Event, Finished
 from quoth.runs.lock_backends import RunLock
-from quoth.runs.locks import RunLocks, update_held
+from quoth.runs.locks import RunLocks, update_locked_run
 from quoth.runs.request import RunRequest, Upload
 from quoth.runs.result import Record, Usage
 from quoth.runs.uploads import delete_unused
@@ -50,7 +50,7 @@ class Batch:
 
 @dataclass(frozen=True)
 class StoredRun:
-    """All that is needed to go on with a run."""
+    """All that is needed to resume a run."""
 
     id: str
     request: RunRequest
@@ -73,17 +73,17 @@ class Journal(Database):
         super().__init__(settings)
         self.locks = RunLocks(self, settings.quoth_lease_seconds)
         if (files := self.folder / "files").exists():  # Release 0.1.0 left it open to all.
-            with self.explained():
+            with self.storage_errors():
                 private_folder(files)
 
     def create(self, request: RunRequest) -> RunLock:
         """A new run, held by this process."""
-        with self.locks.taking(_new_id()) as (lock, held), self.transaction() as connection:
+        with self.locks.acquiring(_new_id()) as (lock, held), self.transaction() as connection:
             _insert_run(connection, lock.run, request, request=request.model_dump_json(), status="running", **held)
         return lock
 
     def enqueue(self, request: RunRequest, messages: Sequence[UserMessage] = (), *, bulk: bool = False) -> str:
-        """A new run for any process to take. What the request leaves unsaid is left to that process."""
+        """A new run for any process to take. That process fills in the options that are unset."""
         with self.transaction() as connection:
             stated = request.model_dump_json(exclude_unset=True)
             _insert_run(
@@ -116,14 +116,14 @@ class Journal(Database):
         entries, messages = schema.entries, schema.messages
         with self.transaction() as connection:
             state = {"status": "queued" if queued else "running", "unattended": queued, "crashes": 0}
-            update_held(connection, lock, request=request.model_dump_json(exclude_unset=queued), **state)
+            update_locked_run(connection, lock, request=request.model_dump_json(exclude_unset=queued), **state)
             connection.execute(messages.delete().where(messages.c.run == lock.run, messages.c.kind == "stop"))
             connection.execute(entries.delete().where(entries.c.run == lock.run, entries.c.key.in_(discarded)))
 
     def begin_queued(self, lock: RunLock, request: RunRequest) -> None:
         """Begin a queued run, or go on with one whose process is gone."""
         with self.transaction() as connection:
-            update_held(connection, lock, status="running", mode=request.mode, request=request.model_dump_json())
+            update_locked_run(connection, lock, status="running", mode=request.mode, request=request.model_dump_json())
 
     def append(self, lock: RunLock, batch: Batch, spent: Usage) -> None:
         """A batch that finishes the run unlocks it too, so whoever sees the end can resume or delete it."""
@@ -132,7 +132,7 @@ class Journal(Database):
             changes |= {"status": last.result.status, "result": last.result.model_dump_json(), "held_until": None}
         events = [(event.seq, event.model_dump_json()) for event in batch.events]
         with self.transaction() as connection:
-            update_held(connection, lock, **changes)
+            update_locked_run(connection, lock, **changes)
             if not (batch.tried and _has_batch(connection, lock.run, batch)):
                 batch.tried = True
                 _insert(connection, schema.events, lock.run, events)
@@ -144,7 +144,7 @@ class Journal(Database):
 
     def delete(self, lock: RunLock, uploads: Sequence[Upload]) -> None:
         """The run with all its rows, and those of its uploads that no other run has. Its charges stay."""
-        with self.erasing() as connection:
+        with self.secure_delete() as connection:
             connection.execute(schema.runs.delete().where(_runs.id == lock.run))
             delete_unused(connection, uploads)
 
@@ -193,12 +193,12 @@ def _insert_run(connection: sa.Connection, run: str, options: RunRequest, **stat
 def _has_batch(connection: sa.Connection, run: str, batch: Batch) -> bool:
     """Whether an earlier try was committed, though its connection was lost before it could say so."""
     events, entries, passages = schema.events.c, schema.entries.c, schema.passages.c
-    signs = (
+    checks = (
         sa.exists().where(events.run == run, events.seq.in_([event.seq for event in batch.events])),
         sa.exists().where(entries.run == run, entries.key.in_(batch.entries)),
         sa.exists().where(passages.run == run, passages.id.in_(batch.passages)),
     )
-    return bool(connection.scalar(sa.select(sa.or_(*signs))))
+    return bool(connection.scalar(sa.select(sa.or_(*checks))))
 
 
 def _send(connection: sa.Connection, run: str, message: UserMessage) -> None:

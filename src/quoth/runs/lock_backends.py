@@ -44,7 +44,7 @@ class LockBackend(Protocol):
 
 
 class FileLocks:
-    """The system lets go of a lock as soon as its process dies."""
+    """The system releases a lock as soon as its process dies."""
 
     def __init__(self, folder: Path) -> None:
         self.leased: sa.ColumnElement[bool] = sa.false()
@@ -91,7 +91,7 @@ class Leases:
         self._engine = engine.execution_options(isolation_level="AUTOCOMMIT")
         self._held: set[RunLock] = set()
         self._closed = threading.Event()
-        threading.Thread(target=self._keep_renewing, args=(seconds / RENEWALS_PER_LEASE,), daemon=True).start()
+        threading.Thread(target=self._renew_forever, args=(seconds / RENEWALS_PER_LEASE,), daemon=True).start()
 
     def acquire(self, run_lock: RunLock) -> bool:
         self._held.add(run_lock)
@@ -109,10 +109,10 @@ class Leases:
     def close(self) -> None:
         self._closed.set()
 
-    def _keep_renewing(self, interval: float) -> None:
+    def _renew_forever(self, interval: float) -> None:
         while not self._closed.wait(interval):
             if held := [(run_lock.run, run_lock.token) for run_lock in self._held.copy()]:
                 ours = sa.tuple_(_runs.id, _runs.holder).in_(held), _runs.held_until.is_not(None)
-                # If the database stays away, the runs hear of it from their own writes.
+                # If the database stays down, the runs' own writes report it.
                 with contextlib.suppress(sa.exc.SQLAlchemyError), self._engine.connect() as connection:
                     connection.execute(schema.runs.update().where(*ours).values(held_until=self.lease_end))

@@ -15,7 +15,7 @@ from quoth.runs.lock_backends import FileLocks, Leases, LockBackend, RunLock
 from quoth.runs.result import LIVE
 
 _runs = schema.runs.c
-_UPDATE_HELD = schema.runs.update().where(_runs.id == sa.bindparam("held"), _runs.holder == sa.bindparam("token"))
+_UPDATE_LOCKED_RUN = schema.runs.update().where(_runs.id == sa.bindparam("held"), _runs.holder == sa.bindparam("token"))
 
 
 class RunLocks:
@@ -38,7 +38,7 @@ class RunLocks:
 
     def acquire(self, run: str, *conditions: sa.ColumnElement[bool]) -> RunLock:
         crashes = _runs.crashes + sa.case((_runs.holder.is_not(None), 1), else_=0)
-        with self.taking(run) as (lock, held), self._database.transaction() as connection:
+        with self.acquiring(run) as (lock, held), self._database.transaction() as connection:
             update = schema.runs.update().values(crashes=crashes, **held)
             if not connection.execute(update.where(_runs.id == run, ~self._backend.leased, *conditions)).rowcount:
                 raise _still_running(run)
@@ -54,7 +54,7 @@ class RunLocks:
         """It may be called twice. If it cannot be recorded, the lock lapses by itself."""
         if self._held.get(lock.run) == lock:
             with contextlib.suppress(StorageError), self._database.transaction() as connection:
-                update_held(connection, lock, held_until=None, holder=lock.token if crashed else None)
+                update_locked_run(connection, lock, held_until=None, holder=lock.token if crashed else None)
             self.unlock(lock)
 
     @contextlib.contextmanager
@@ -66,14 +66,14 @@ class RunLocks:
             self.release(lock)
 
     @contextlib.contextmanager
-    def taking(self, run: str) -> Iterator[tuple[RunLock, dict[str, object]]]:
+    def acquiring(self, run: str) -> Iterator[tuple[RunLock, dict[str, object]]]:
         """A lock, and the columns that the block must write to the run's row. If the block fails, it is given up."""
         lock = RunLock(run, secrets.token_hex(8))
         if self._held.setdefault(run, lock) != lock:
             raise _still_running(run)
         with contextlib.ExitStack() as undo:
             undo.callback(self._held.pop, run)
-            with self._database.explained():
+            with self._database.storage_errors():
                 if not self._backend.acquire(lock):
                     raise _still_running(run)
             undo.callback(self._backend.release, lock)
@@ -94,8 +94,8 @@ class RunLocks:
         self._backend.close()
 
 
-def update_held(connection: sa.Connection, lock: RunLock, **changes: object) -> None:
-    if not connection.execute(_UPDATE_HELD, {"held": lock.run, "token": lock.token, **changes}).rowcount:
+def update_locked_run(connection: sa.Connection, lock: RunLock, **changes: object) -> None:
+    if not connection.execute(_UPDATE_LOCKED_RUN, {"held": lock.run, "token": lock.token, **changes}).rowcount:
         raise RunLost(f"Run {lock.run} was taken over by another process while this one could not be heard from.")
 
 

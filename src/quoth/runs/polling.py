@@ -1,4 +1,4 @@
-"""One query for all who are waiting for a change, so that its load does not grow with their number."""
+"""Polling with one query for all waiters, so that the load does not grow with their number."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Mapping

@@ -53,7 +53,7 @@ class Upload(BaseModel):
 
 
 class RunOptions(BaseModel):
-    """What the one who asks may choose."""
+    """The options that a caller may set."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 

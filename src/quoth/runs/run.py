@@ -18,7 +18,7 @@ from quoth.runs.result import Usage
 T = TypeVar("T")
 
 BATCH_SECONDS = 0.1
-QUIET_SECONDS = 5
+HEARTBEAT_SECONDS = 5
 
 _EMITTED = EntryType("emitted", bool)
 
@@ -119,7 +119,7 @@ class Run:
         """Store events as they come, streamed text in batches. Ends only if the journal fails."""
         while True:
             try:
-                async with asyncio.timeout(QUIET_SECONDS):
+                async with asyncio.timeout(HEARTBEAT_SECONDS):
                     await self._changed.wait()
             except TimeoutError:
                 self._unwritten.append(Batch())  # So that the time spent is known, to a watcher and after a crash.

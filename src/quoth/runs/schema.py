@@ -27,7 +27,7 @@ runs = Table(
     Column("unattended", Boolean, nullable=False, server_default=false()),
     # One of a batch: it waits behind people's questions, and does not count against a server's limit.
     Column("bulk", Boolean, nullable=False, server_default=false()),
-    # A holder that is still named when the next one comes did not end in good order, and counts as a crash.
+    # If it is still set when the next process locks the run, the last holder crashed.
     Column("holder", String(16)),
     Column("held_until", Double),
     Column("crashes", Integer, nullable=False, server_default="0"),
@@ -92,7 +92,7 @@ logins = Table(
     Column("expires_at", Double, nullable=False),
 )
 
-# Not tied to runs: forgetting a run does not unspend its money.
+# Not tied to runs: forgetting a run does not undo its cost.
 charges = Table(
     "charges",
     metadata,

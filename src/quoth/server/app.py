@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 
 from quoth import __version__
 from quoth.errors import ConfigError
-from quoth.hosting.opening import open_queue
+from quoth.hosting.factory import open_queue
 from quoth.hosting.policy import ServerPolicy
 from quoth.hosting.waiting import queue_length
 from quoth.researcher import Researcher

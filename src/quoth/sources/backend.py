@@ -54,7 +54,7 @@ class Hit:
 class Backend(Protocol):
     """Made as `Class(settings, http)`, which raises `ConfigError` if a setting that it needs is missing.
 
-    One instance serves all the runs of a `Researcher` at once, so it can keep its service's pace.
+    One instance serves all the runs of a `Researcher` at once, so it can enforce its service's rate limit.
     """
 
     async def search(self, query: Query) -> list[Hit]:

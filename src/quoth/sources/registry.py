@@ -19,7 +19,7 @@ FallbackChain = list[tuple[str, Backend]]
 
 
 class BackendRegistry:
-    """Makes each back end once, so that all runs keep one pace with its service."""
+    """Makes each back end once, so that all runs share its rate limit."""
 
     def __init__(self, settings: Settings, http: HttpClient) -> None:
         self._settings = settings

@@ -1,4 +1,4 @@
-"""Downloaded bodies on disk, used again for as long as their server vouches for them."""
+"""An HTTP cache on disk. It follows Cache-Control, ETag and Last-Modified."""
 
 import contextlib
 import hashlib
@@ -44,7 +44,7 @@ class Download:
         return "no-store" not in self.headers.get("cache-control", "").lower()
 
     def release(self) -> None:
-        """Its reader is done with it."""
+        """Call after reading. Deletes a body that may not be stored."""
         if not self.storable:
             self.path.unlink(missing_ok=True)
 
@@ -103,7 +103,7 @@ class PageCache:
             return self._folder.exists()
 
     def prune(self, max_bytes: int = MAX_CACHE_BYTES) -> None:
-        """Delete the oldest files past the cap."""
+        """Delete the oldest files until the cache is within its size limit."""
         with contextlib.suppress(OSError):  # Another process is pruning too, or there is no cache to prune.
             if not self.needs_pruning:
                 return

@@ -19,12 +19,12 @@ from quoth.errors import Gone, SearchError, Unreadable
 from quoth.settings import Settings
 from quoth.web.cache import PAGES, Download, PageCache
 from quoth.web.guard import HostGuard
-from quoth.web.limits import capped, deadline
+from quoth.web.limits import deadline, iter_limited
 from quoth.web.transport import Transport, host_of, port_of, proxy_for
 
 MAX_REDIRECTS = 8
 DOWNLOADS_PER_HOST = 10
-# Of all runs together. Were it the limit of one, a few slow pages would hold up every run of a server.
+# For all runs together. It is higher than one run's limit, so that a few slow pages do not block a whole server.
 ALL_DOWNLOADS_PER_HOST = 100
 MAX_ROBOTS_KEPT = 2000
 ROBOTS_LIFETIME = 3600
@@ -91,7 +91,7 @@ class HttpClient:
             # Only a GET that sets no header of its own may be redirected: a key must not follow to another host.
             follow = method == "GET" and not request.get("headers")
             async with self._client(self._services).stream(method, url, follow_redirects=follow, **request) as reply:
-                body = b"".join([piece async for piece in capped(reply, SearchError)])
+                body = b"".join([chunk async for chunk in iter_limited(reply, SearchError)])
         return ServiceResponse(reply.status_code, reply.headers, body)
 
     async def aclose(self) -> None:
@@ -108,23 +108,23 @@ class HttpClient:
             yield
 
     def _client(self, transport: Transport) -> httpx2.AsyncClient:
-        # A client an exchange: cookies last through its redirects and reach no other run.
+        # A new client for each download: cookies last through its redirects and reach no other run.
         return httpx2.AsyncClient(transport=transport, timeout=None, headers={"User-Agent": self.user_agent})
 
     async def _get(self, client: httpx2.AsyncClient, url: httpx2.URL, revalidate: bool) -> Download | httpx2.URL:
         """One hop: the body, or the address that it redirects to."""
-        known = self._cache.get(str(url))
-        if known and known.fresh and not revalidate:
+        cached = self._cache.get(str(url))
+        if cached and cached.fresh and not revalidate:
             # It may have been cached by a run that allowed its host.
             self.guard.check_name(host_of(url), port_of(url))
             if not proxy_for(url):
                 await self.guard.resolve(host_of(url), port_of(url))
-            return known
-        async with client.stream("GET", url, headers=known.validators if known else None) as response:
+            return cached
+        async with client.stream("GET", url, headers=cached.validators if cached else None) as response:
             if response.next_request:
                 return parse_url(str(response.next_request.url))
-            if known and response.status_code == HTTPStatus.NOT_MODIFIED:
-                return self._cache.put(str(url), known.path, {**known.headers, **response.headers})
+            if cached and response.status_code == HTTPStatus.NOT_MODIFIED:
+                return self._cache.put(str(url), cached.path, {**cached.headers, **response.headers})
             _check_status(response)
             return await self._save(str(url), response)
 
@@ -135,8 +135,8 @@ class HttpClient:
             path = self._cache.new_body(url)
             try:
                 with path.open("wb") as body:
-                    async for piece in capped(response):
-                        body.write(piece)
+                    async for chunk in iter_limited(response):
+                        body.write(chunk)
             except BaseException:
                 path.unlink(missing_ok=True)
                 raise
@@ -159,7 +159,7 @@ class HttpClient:
         return await asyncio.shield(task)
 
     async def _fetch_rules(self, origin: str) -> Protego:
-        """As RFC 9309 has it: a missing file allows everything, and a failing server nothing."""
+        """As RFC 9309 has it: a missing file allows everything, and a server error forbids everything."""
         client, target = self._client(self._pages), httpx2.URL(f"{origin}/robots.txt")
         async with deadline(self.seconds, Unreadable):
             for _ in range(MAX_REDIRECTS):
@@ -167,7 +167,7 @@ class HttpClient:
                     if response.is_server_error:
                         raise Unreadable(f"the site's robots.txt is unavailable (HTTP {response.status_code})")
                     if response.is_success:
-                        body = b"".join([piece async for piece in capped(response)])
+                        body = b"".join([chunk async for chunk in iter_limited(response)])
                         return Protego.parse(body[:500_000].decode("utf-8-sig", "replace"))
                     if not response.next_request:
                         break
@@ -188,8 +188,8 @@ def parse_url(url: str) -> httpx2.URL:
 def _check_status(response: httpx2.Response) -> None:
     if not response.is_success:
         meaning = STATUS_MEANINGS.get(response.status_code, "answered")
-        fault = Gone if response.status_code in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE) else Unreadable
-        raise fault(f"the site {meaning} (HTTP {response.status_code} {response.reason_phrase})")
+        error_type = Gone if response.status_code in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE) else Unreadable
+        raise error_type(f"the site {meaning} (HTTP {response.status_code} {response.reason_phrase})")
 
 
 def _origin(url: httpx2.URL) -> str:

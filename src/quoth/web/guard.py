@@ -48,7 +48,7 @@ class HostGuard:
         return not self._allowed.isdisjoint(spellings)
 
     def check_name(self, host: str, port: int) -> None:
-        """All that can be told without a look-up, which is all there is behind a proxy."""
+        """The checks that need no DNS look-up. Behind a proxy, they are the only ones."""
         name = host.rstrip(".")
         if address := literal_address(name):
             private = not is_public(address)

@@ -1,4 +1,4 @@
-"""Bounds on any exchange with a server: how long, how large and how often."""
+"""Timeouts, size limits and rate limits for HTTP requests."""
 
 import asyncio
 import contextlib
@@ -16,30 +16,30 @@ BINARY_SIGNATURES = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 @contextlib.asynccontextmanager
-async def deadline(seconds: float, failure: type[QuothError]) -> AsyncIterator[None]:
-    """One deadline for a whole exchange, with every network fault raised as `failure`."""
+async def deadline(seconds: float, error_type: type[QuothError]) -> AsyncIterator[None]:
+    """One timeout for the request and its body. Every network error is raised as `error_type`."""
     try:
         async with asyncio.timeout(seconds):
             yield
     except TimeoutError:
-        raise failure(f"timed out after {seconds:g} s") from None
+        raise error_type(f"timed out after {seconds:g} s") from None
     except httpx2.ConnectError as error:
-        raise failure(f"could not connect ({error})") from None
+        raise error_type(f"could not connect ({error})") from None
     except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
-        raise failure(f"the exchange failed ({str(error) or type(error).__name__})") from None
+        raise error_type(f"the exchange failed ({str(error) or type(error).__name__})") from None
 
 
-async def capped(response: httpx2.Response, failure: type[QuothError] = Unreadable) -> AsyncIterator[bytes]:
-    """The body, piece by piece. The cap counts unpacked bytes, so a compression bomb meets it too."""
+async def iter_limited(response: httpx2.Response, error_type: type[QuothError] = Unreadable) -> AsyncIterator[bytes]:
+    """The body in chunks, up to the size limit. Decompressed bytes are counted, to stop a compression bomb."""
     declared = response.headers.get("content-length", "")[:18]
     size, start = 0, b""
-    async for piece in response.aiter_bytes():
-        size += len(piece)
-        start += piece[: 8 - len(start)]
+    async for chunk in response.aiter_bytes():
+        size += len(chunk)
+        start += chunk[: 8 - len(start)]
         limit = MAX_BINARY_BYTES if len(start) < 8 or start.startswith(BINARY_SIGNATURES) else MAX_TEXT_BYTES
         if max(size, int(declared) if declared.isdecimal() else 0) > limit:
-            raise failure(f"too large: over the limit of {limit // 1_000_000} MB")
-        yield piece
+            raise error_type(f"too large: over the limit of {limit // 1_000_000} MB")
+        yield chunk
 
 
 def retry_after(header: str | None) -> float | None:
@@ -55,24 +55,24 @@ def retry_after(header: str | None) -> float | None:
             return None
 
 
-class Pace:
-    """Spaces out the requests to one service, for everybody who shares this object."""
+class RateLimiter:
+    """Keeps a minimum interval between requests to one service, across all its callers."""
 
     def __init__(self, interval: float = 0) -> None:
         self.share = 1.0
-        """How much of the service's limit is this process's, where several use one key."""
+        """This process's fraction of the rate limit, where several processes use one key."""
         self._interval = interval
         self._next_start = 0.0
 
     @property
-    def wait(self) -> float:
+    def delay(self) -> float:
         return max(0.0, self._next_start - time.monotonic())
 
-    async def turn(self) -> None:
-        while wait := self.wait:
-            await asyncio.sleep(wait)
+    async def acquire(self) -> None:
+        while delay := self.delay:
+            await asyncio.sleep(delay)
         self._next_start = time.monotonic() + self._interval / self.share
 
-    def hold(self, seconds: float) -> None:
-        """The service asked for a pause: nobody starts before it is over."""
+    def pause_for(self, seconds: float) -> None:
+        """No request starts until this time has passed."""
         self._next_start = max(self._next_start, time.monotonic() + seconds)

@@ -69,7 +69,7 @@ class _Pool(httpx2.AsyncHTTPTransport):
 
 
 class Transport(httpx2.AsyncBaseTransport):
-    """With a guard it reaches pages; without, the endpoints that the user configured."""
+    """Pages are fetched with a guard, and endpoints that the user configured without one."""
 
     def __init__(self, guard: HostGuard | None = None) -> None:
         self._guard = guard

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from quoth.errors import SearchError
 from quoth.sources.backend import Hit
-from quoth.sources.backends.hits import dig, hit, iso_date, plain, read_each
+from quoth.sources.backends.hits import hit, iso_date, parse_records, plain, required_field
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,9 @@ def read(record):
 
 def test_malformed_records_are_skipped():
     records = [None, {}, {"url": 5}, {"url": "javascript:go()"}, {"url": "http://a.test", "title": ["x"]}]
-    assert read_each([*records, {"url": "http://a.test", "text": " "}], read) == [Hit("http://a.test", "http://a.test")]
+    assert parse_records([*records, {"url": "http://a.test", "text": " "}], read) == [
+        Hit("http://a.test", "http://a.test")
+    ]
 
 
 JSON = st.recursive(
@@ -73,7 +75,7 @@ JSON = st.recursive(
 @given(JSON)
 def test_any_reply_gives_hits_or_a_search_error(reply):
     try:
-        hits = read_each(dig(reply, "results"), read)
+        hits = parse_records(required_field(reply, "results"), read)
     except SearchError as error:
         assert "unexpected form" in str(error)
     else:

@@ -232,12 +232,12 @@ class TestWikimedia:
         ],
     )
     async def test_whose_requests_are_rationed(self, http, url, contact, allowed):
-        allowance = WikiApi(Settings.load(wikipedia_api_url=url, quoth_contact=contact), http).allowance
-        assert (allowance and allowance.left) == allowed
+        limiter = WikiApi(Settings.load(wikipedia_api_url=url, quoth_contact=contact), http).limiter
+        assert (limiter and limiter.remaining) == allowed
 
     async def test_the_language_picks_the_wikipedia_and_no_other_host(self, http):
         api = WikiApi(Settings.load(), http)
-        assert await api.article_address("zh") == "https://zh.wikipedia.org/wiki/$1"
+        assert await api.article_url_template("zh") == "https://zh.wikipedia.org/wiki/$1"
         with pytest.raises(SearchError, match="not a language code"):
             api.url("a.test/")
 

@@ -5,22 +5,22 @@ import pytest
 
 from quoth.errors import SearchError
 from quoth.settings import Settings
-from quoth.sources.backends.service import ATTEMPTS, Allowance, Service
-from quoth.web.limits import Pace
+from quoth.sources.backends.service import ATTEMPTS, ServiceClient, SlidingWindowLimiter
+from quoth.web.limits import RateLimiter
 from tests.support.server import Response
 
 KEY = "secret-key-0123456789"
 
 
 @pytest.fixture
-def pace():
-    return Pace()
+def limiter():
+    return RateLimiter()
 
 
 @pytest.fixture
-def service(http, pace):
+def service(http, limiter):
     advice = {b"QUOTA": "the quota is spent", 403: "the key was refused"}
-    return Service(Settings.load(serper_api_key=KEY), http, pace, at_once=2, advice=advice)
+    return ServiceClient(Settings.load(serper_api_key=KEY), http, limiter, concurrency=2, advice=advice)
 
 
 @pytest.mark.parametrize("status", [429, 503])
@@ -36,10 +36,10 @@ async def test_throttling_that_lasts_is_named(server, service):
     assert len(server.requests) == ATTEMPTS
 
 
-async def test_a_short_pause_holds_everybody(server, service, pace):
+async def test_a_short_pause_delays_every_caller(server, service, limiter):
     url = server.add("/", Response("busy", 429, {"Retry-After": "9"}))
     first = asyncio.create_task(service.call("GET", url))
-    while not pace.wait:
+    while not limiter.delay:
         await asyncio.sleep(0.005)
     second = asyncio.create_task(service.call("GET", url))
     done, _ = await asyncio.wait([first, second], timeout=0.1)
@@ -89,9 +89,9 @@ async def test_only_so_many_calls_run_at_once(server, service):
     assert [reply.body for reply in replies] == [b"fine"] * 6
 
 
-async def test_an_allowance_lets_a_burst_through_and_then_holds():
-    allowance = Allowance(per_minute=3)
-    for left in (3, 2, 1):
-        assert (allowance.left, allowance.wait) == (left, 0)
-        await allowance.turn()
-    assert allowance.left == 0 and allowance.wait > 30
+async def test_a_sliding_window_allows_a_burst_and_then_waits():
+    limiter = SlidingWindowLimiter(per_minute=3)
+    for remaining in (3, 2, 1):
+        assert (limiter.remaining, limiter.delay) == (remaining, 0)
+        await limiter.acquire()
+    assert limiter.remaining == 0 and limiter.delay > 30

@@ -11,8 +11,8 @@ import click
 from quoth import __version__
 from quoth.cli.batch_view import run_batch
 from quoth.cli.keys import change_keys
-from quoth.cli.menu.past import Past, show_run
-from quoth.cli.prompts import Back, choose, existing_path, interruptible, line, tell
+from quoth.cli.menu.history import HistoryMenu, show_run
+from quoth.cli.prompts import PromptCancelled, ask_path, ask_text, choose, interruptible, print_message
 from quoth.errors import QuothError
 from quoth.plural import count
 from quoth.researcher import Researcher
@@ -30,7 +30,7 @@ class Menu:
     def __init__(self, defaults: dict[str, Any]) -> None:
         self._defaults = defaults
         self._researcher = Researcher(**defaults)
-        self._keeping = contextlib.AsyncExitStack()
+        self._exit_stack = contextlib.AsyncExitStack()
         self._session = f"menu-{secrets.token_hex(4)}"
         self._mode = DEFAULT_MODE
         self._docs: list[Path] = []
@@ -45,55 +45,57 @@ class Menu:
             "Clear session memory": self._clear_session,
             "Exit": None,
         }
-        tell(f"quoth {__version__} · Ctrl-C goes back", "dim")
-        async with self._keeping:
-            await self._keeping.enter_async_context(self._researcher)
-            with contextlib.suppress(Back):
+        print_message(f"quoth {__version__} · Ctrl-C goes back", "dim")
+        async with self._exit_stack:
+            await self._exit_stack.enter_async_context(self._researcher)
+            with contextlib.suppress(PromptCancelled):
                 while action := await choose("What next?", actions):
-                    await _attempt(action)
-                    tell()
+                    await _run_action(action)
+                    print_message()
 
     async def _ask(self) -> None:
         self._mode = await choose("Mode:", MODE_CHOICES, self._mode)
         mode = MODES[self._mode]
         docs = await _documents() if mode.reads == "anything" else []
-        question = await line("Question:")
+        question = await ask_text("Question:")
         if question and docs != self._docs:
             # What was read in private documents must not find its way into a later search of the web.
             self._docs = docs
             if await self._forget_turns():
-                tell("The documents have changed, so the session starts afresh.", "dim")
+                print_message("The documents have changed, so the session starts afresh.", "dim")
         options = Options(mode=self._mode, session=self._session, review_plan=mode.has_plan)
         while question:
             events = self._researcher.stream(question, **options | {"docs": tuple(docs)})
             if (await show_run(self._researcher, events)).status in ("stopped", "failed"):
                 return
-            tell()
-            question = await line("Follow-up (Enter for the menu):")
+            print_message()
+            question = await ask_text("Follow-up (Enter for the menu):")
 
     async def _run_tasks(self) -> None:
-        if path := await existing_path("Task file:"):
+        if path := await ask_path("Task file:"):
             options = self._defaults | {"mode": await choose("Mode:", MODE_CHOICES, self._mode)}
             with path.open("rb") as file:
                 await run_batch(self._researcher, file, options)
 
     async def _browse(self) -> None:
         async with self._researcher.services() as services:
-            await Past(self._researcher, services.journal).browse()
+            await HistoryMenu(self._researcher, services.journal).browse()
 
     async def _show_logs(self) -> None:
         async with self._researcher.services() as services:
-            await Past(self._researcher, services.journal).logs()
+            await HistoryMenu(self._researcher, services.journal).logs()
 
     async def _change_keys(self) -> None:
         await change_keys()
         if (settings := Settings.load()) != self._researcher.settings:
-            await self._keeping.aclose()
-            self._researcher = await self._keeping.enter_async_context(Researcher(settings=settings, **self._defaults))
+            await self._exit_stack.aclose()
+            self._researcher = await self._exit_stack.enter_async_context(
+                Researcher(settings=settings, **self._defaults)
+            )
 
     async def _clear_session(self) -> None:
         turns = await self._forget_turns()
-        tell(f"Cleared {count(turns, 'question')} from the session. The history keeps its runs.")
+        print_message(f"Cleared {count(turns, 'question')} from the session. The history keeps its runs.")
 
     async def _forget_turns(self) -> int:
         async with self._researcher.services() as services:
@@ -102,18 +104,18 @@ class Menu:
 
 async def _documents() -> list[Path]:
     docs: list[Path] = []
-    while path := await existing_path("More (Enter for none):" if docs else "Documents (Enter for none):"):
+    while path := await ask_path("More (Enter for none):" if docs else "Documents (Enter for none):"):
         docs.append(path)
     return docs
 
 
-async def _attempt(action: Action) -> None:
+async def _run_action(action: Action) -> None:
     """Whatever goes wrong is shown, and the menu goes on."""
     try:
         await interruptible(action())
-    except Back:
+    except PromptCancelled:
         pass
     except (QuothError, click.ClickException, OSError) as error:
-        tell(str(error), "red")
+        print_message(str(error), "red")
     except Exception as error:  # noqa: BLE001 (shown to the user)
-        tell(f"A bug in quoth: {error!r}", "red")
+        print_message(f"A bug in quoth: {error!r}", "red")

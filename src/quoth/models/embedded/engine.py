@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from quoth.background import serve
+from quoth.background import run_child
 from quoth.errors import ModelError
 
 
 @dataclass(frozen=True)
-class Load:
+class LoadJob:
     weights: Path
     """A GGUF file, or a folder of UQFF files or of safetensors."""
     quantise_to: Path | None = None
 
 
 @dataclass(frozen=True)
-class Generate:
+class GenerateJob:
     messages: list[dict[str, str]]
     schema: dict[str, Any] | None
     pattern: str | None
@@ -28,7 +28,7 @@ class Generate:
 
 
 @dataclass(frozen=True)
-class Generated:
+class GenerateResult:
     text: str
     input_tokens: int
     output_tokens: int
@@ -41,16 +41,16 @@ class Engine:
         self._library: Any = mistralrs
         self._runner: Any = None
 
-    def handle(self, job: Load | Generate) -> Generated | ModelError | None:
+    def handle(self, job: LoadJob | GenerateJob) -> GenerateResult | ModelError | None:
         try:
-            if isinstance(job, Generate):
+            if isinstance(job, GenerateJob):
                 return self._generate(job)
             self._load(job)
         except (ValueError, RuntimeError, OSError) as error:
             return ModelError(str(error).partition("\n")[0])
         return None
 
-    def _load(self, job: Load) -> None:
+    def _load(self, job: LoadJob) -> None:
         which, weights = self._library.Which, job.weights
         if job.quantise_to:
             draft = job.quantise_to.with_name(job.quantise_to.name + ".partial")
@@ -69,7 +69,7 @@ class Engine:
             source = which.Plain(str(weights), from_uqff=sorted(path.name for path in weights.glob("*.uqff")))
         self._runner = self._library.Runner(source, prefix_cache_n=4)
 
-    def _generate(self, job: Generate) -> Generated:
+    def _generate(self, job: GenerateJob) -> GenerateResult:
         grammar = {"grammar": job.pattern, "grammar_type": "regex"} if job.pattern else {}
         if job.schema:
             # Free to choose its white space, a small model can loop on it for ever.
@@ -81,8 +81,8 @@ class Engine:
         )  # fmt: skip
         response = self._runner.send_chat_completion_request(request)
         choice, usage = response.choices[0], response.usage
-        return Generated(choice.message.content or "", usage.prompt_tokens, usage.completion_tokens)
+        return GenerateResult(choice.message.content or "", usage.prompt_tokens, usage.completion_tokens)
 
 
 def main() -> None:
-    serve(Engine().handle)
+    run_child(Engine().handle)

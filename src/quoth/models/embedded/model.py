@@ -8,11 +8,11 @@ from pathlib import Path
 
 from filelock import AsyncFileLock
 
-from quoth.background import ChildDied, ChildProcess, in_thread, on_this_loop
+from quoth.background import ChildDied, ChildProcess, in_thread, threadsafe
 from quoth.errors import ConfigError, ContextFull, ModelError
-from quoth.models.embedded.engine import Generate, Generated, Load
+from quoth.models.embedded.engine import GenerateJob, GenerateResult, LoadJob
 from quoth.models.embedded.parameters import count_parameters
-from quoth.models.embedded.weights import Refused, download, language_model_files
+from quoth.models.embedded.weights import HubRefused, download, language_model_files
 from quoth.models.interface import Listener, Message, Prompt, Reply, ToolMessage
 from quoth.models.profiles import Profile, embedded_profile
 from quoth.runs.events import Notice
@@ -25,7 +25,7 @@ FALLBACK = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 REPLIES_PER_PROCESS = 12
 
 
-class CannotLoad(ModelError):
+class LoadError(ModelError):
     pass
 
 
@@ -42,7 +42,7 @@ class EmbeddedModel:
         self._chosen_by_user = source is not None
         self._source = source or (self._choice_file.read_text().strip() if self._choice_file.exists() else DEFAULT)
         self._child: ChildProcess | None = None
-        self._parameters = int(note.read_text()) if (note := self._note("parameters")).exists() else 0
+        self._parameters = int(sidecar.read_text()) if (sidecar := self._sidecar("parameters")).exists() else 0
         self._replies = 0
         self._busy = asyncio.Lock()
 
@@ -68,7 +68,7 @@ class EmbeddedModel:
         if len(str(prompt)) > self.profile.max_prompt:
             raise ContextFull("The question is too long for the embedded model. Shorten it, or connect a larger model.")
         messages = [{"role": "system", "content": prompt.instructions}, *map(_chat_message, prompt.messages)]
-        job = Generate(
+        job = GenerateJob(
             messages,
             prompt.schema,
             prompt.pattern,
@@ -80,9 +80,9 @@ class EmbeddedModel:
             child = await self._ready_child(listener)
             self._replies += 1
             try:
-                done: Generated = await child.ask(job)
-            except ChildDied as death:
-                raise ModelError(f"The embedded model's process ended ({death}). It may be short of memory.") from None
+                done: GenerateResult = await child.ask(job)
+            except ChildDied as error:
+                raise ModelError(f"The embedded model's process ended ({error}). It may be short of memory.") from None
         listener.on_text(done.text)
         usage = Usage(model_calls=1, input_tokens=done.input_tokens, output_tokens=done.output_tokens)
         return Reply(done.text, usage=usage)
@@ -96,8 +96,8 @@ class EmbeddedModel:
             return self._child
         await self.aclose()
         try:
-            self._child = await _start(Load(weights := await self._weights(listener)))
-        except (Refused, CannotLoad) as error:
+            self._child = await _start(LoadJob(weights := await self._weights(listener)))
+        except (HubRefused, LoadError) as error:
             if self._chosen_by_user or self._source == FALLBACK:
                 raise ModelError(f"The embedded model cannot be used: {error}. Choose another with --model.") from None
             listener.emit(Notice(text=f"The default model cannot be used: {error}. Using {FALLBACK} from now on."))
@@ -106,7 +106,7 @@ class EmbeddedModel:
             return await self._ready_child(listener)
         if not self._parameters:
             self._parameters = await in_thread(count_parameters, weights)
-            self._note("parameters").write_text(str(self._parameters))
+            self._sidecar("parameters").write_text(str(self._parameters))
         self._replies = 0
         return self._child
 
@@ -115,36 +115,36 @@ class EmbeddedModel:
         identity = f"{path.resolve()} {path.stat().st_mtime}" if path.exists() else self._source
         return self._folder / f"{path.name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
 
-    def _note(self, suffix: str) -> Path:
+    def _sidecar(self, suffix: str) -> Path:
         return Path(f"{self._cache_path()}.{suffix}")
 
     async def _weights(self, listener: Listener) -> Path:
-        """Weights that load as they are. Their place is noted, so a later start needs no network."""
+        """Weights that load as they are. Their path is saved, so a later start needs no network."""
         self._folder.mkdir(parents=True, exist_ok=True)
-        path, place, note = Path(self._source).expanduser(), self._cache_path(), self._note("json")
+        path, place, sidecar = Path(self._source).expanduser(), self._cache_path(), self._sidecar("json")
         async with AsyncFileLock(f"{place}.lock"):
             if place.is_dir():
                 return place
-            if note.exists() and (noted := Path(json.loads(note.read_text()))).exists():
-                return noted
+            if sidecar.exists() and (saved := Path(json.loads(sidecar.read_text()))).exists():
+                return saved
             if not path.exists():
-                files = await in_thread(download, self._source, language_model_files, on_this_loop(listener.emit))
+                files = await in_thread(download, self._source, language_model_files, threadsafe(listener.emit))
                 path = files[0] if files[0].suffix == ".gguf" else files[0].parent
             if path.is_file() or any(path.glob("*.uqff")):
-                note.write_text(json.dumps(str(path.absolute())))
+                sidecar.write_text(json.dumps(str(path.absolute())))
                 return path.absolute()
             listener.emit(Notice(text=f"Quantising {self._source}, once. This takes about a minute."))
-            (await _start(Load(path.absolute(), quantise_to=place))).kill()  # A fresh process needs half the memory.
+            (await _start(LoadJob(path.absolute(), quantise_to=place))).kill()  # A fresh process needs half the memory.
             return place
 
 
-async def _start(job: Load) -> ChildProcess:
+async def _start(job: LoadJob) -> ChildProcess:
     child = ChildProcess("quoth.models.embedded.engine", {"RUST_LOG": "off", "HF_HUB_OFFLINE": "1"})
     try:
         await child.ask(job)
     except (ModelError, ChildDied) as error:
         child.kill()
-        raise CannotLoad(f"{job.weights.name} did not load ({error})") from None
+        raise LoadError(f"{job.weights.name} did not load ({error})") from None
     return child
 
 

@@ -19,7 +19,7 @@ PLAIN_FILES = ("*.safetensors", "*.json", "*.jinja", "tokenizer.model")
 GGUF_PREFERENCE = ("*Q4_K_M.gguf", "*q4_k_m.gguf", "*Q4*.gguf", "*q4*.gguf", "*.gguf")
 
 
-class Refused(ModelError):
+class HubRefused(ModelError):
     """The hub does not have this model, or will not give it out."""
 
 
@@ -49,7 +49,7 @@ def download(repository: str, choose: Callable[[list[str]], list[str]], emit: Em
     except (httpx2.HTTPError, OSError) as error:
         status = getattr(getattr(error, "response", None), "status_code", None)
         if status in (401, 403, 404):
-            raise Refused(f"the hub refused {repository} (HTTP {status})") from None
+            raise HubRefused(f"the hub refused {repository} (HTTP {status})") from None
         raise ModelError(
             f"{repository} could not be downloaded ({str(error).partition(chr(10))[0]}). Check the network and the "
             "disk space, or set HF_ENDPOINT to a mirror."

@@ -22,13 +22,13 @@ TAG = re.compile(
     r"</?(a|b|br|code|div|em|h\d|i|mark|p|scp|span|strong|sub|sup|u|(?:jats|mml):\w+)(?:\s[^<>=]*=[^<>]*|\s?/)?>", re.I
 )
 BREAKS = ("br", "div", "p", "jats:p", "jats:title")
-DATE_FORMS = ("%Y-%m-%d", "%b %d, %Y", "%d %b %Y", "%a, %d %b %Y")
+DATE_FORMATS = ("%Y-%m-%d", "%b %d, %Y", "%d %b %Y", "%a, %d %b %Y")
 TIME_OF_DAY = re.compile(r"[T ]\d\d:\d\d.*")
 AGO = re.compile(r"(\d{1,3}) (minute|hour|day)s? ago")
 
 
-def dig(reply: Any, *keys: str) -> Any:
-    """The part of a JSON reply that has to be there."""
+def required_field(reply: Any, *keys: str) -> Any:
+    """The value at this path of keys, or `SearchError`."""
     try:
         for key in keys:
             reply = reply[key]
@@ -44,8 +44,8 @@ def xml(body: bytes, root: str) -> ElementTree.Element:
     raise SearchError(UNEXPECTED)
 
 
-def read_each(records: object, read: Callable[[Any], T]) -> list[T]:
-    """A malformed record is skipped. If all are, the reply is not what it should be."""
+def parse_records(records: object, read: Callable[[Any], T]) -> list[T]:
+    """A malformed record is skipped. If all are malformed, it raises `SearchError`."""
     if not isinstance(records, list):
         raise SearchError(UNEXPECTED)
     found = []
@@ -72,22 +72,22 @@ def paper(url: str, title: str | None, abstract: str, published: str | None, nam
 
 
 def plain(markup: str | None) -> str:
-    return " ".join(html.unescape(TAG.sub(_in_place_of, markup or "")).split())
+    return " ".join(html.unescape(TAG.sub(_tag_replacement, markup or "")).split())
 
 
-def _in_place_of(tag: re.Match[str]) -> str:
+def _tag_replacement(tag: re.Match[str]) -> str:
     if tag[0].lower() == "<sup>":
         return "^"  # Or ten to the fifth would read 105.
     return " " if tag[1].lower() in BREAKS else ""
 
 
 def iso_date(written: object) -> str | None:
-    """None for what names no day, such as "2 months ago"."""
+    """None if no exact day is given, such as "2 months ago"."""
     if not isinstance(written, str):
         return None
     if ago := AGO.fullmatch(written):
         return (datetime.now() - timedelta(**{f"{ago[2]}s": int(ago[1])})).date().isoformat()
-    for form in DATE_FORMS:
+    for form in DATE_FORMATS:
         with contextlib.suppress(ValueError):
             return datetime.strptime(TIME_OF_DAY.sub("", written), form).date().isoformat()
     return None

@@ -13,22 +13,22 @@ from quoth.background import in_thread
 from quoth.errors import SearchError
 from quoth.settings import Settings
 from quoth.sources.backend import Hit, Query
-from quoth.sources.backends.hits import hit, read_each
+from quoth.sources.backends.hits import hit, parse_records
 from quoth.sources.backends.queries import period, with_sites
-from quoth.sources.backends.service import LONGEST_WAIT
+from quoth.sources.backends.service import MAX_RETRY_WAIT
 from quoth.web.client import HttpClient
-from quoth.web.limits import Pace
+from quoth.web.limits import RateLimiter
 
 INTERVAL = 1.0
-REST = 30
-"""Seconds for which an engine that refused is left alone."""
+COOLDOWN_SECONDS = 30
+"""How long an engine is not used after it refused a request."""
 SECONDS_PER_ENGINE = 8
 ENCYCLOPEDIAS = ("wikipedia", "grokipedia")
 REGIONS = {
     "ar": "xa-ar", "de": "de-de", "es": "es-es", "fr": "fr-fr", "it": "it-it", "ja": "jp-jp", "ko": "kr-kr",
     "nl": "nl-nl", "pl": "pl-pl", "pt": "br-pt", "ru": "ru-ru", "tr": "tr-tr", "zh": "cn-zh",
 }  # fmt: skip
-WAY_OUT = "wait a minute, or set SERPER_API_KEY, BRAVE_API_KEY, TAVILY_API_KEY or SEARXNG_URL"
+ADVICE = "wait a minute, or set SERPER_API_KEY, BRAVE_API_KEY, TAVILY_API_KEY or SEARXNG_URL"
 REDIRECT = re.compile(
     r"(?:https?:)?//(?:duckduckgo\.com/l/\?(?:[^&]*&)*?uddg=([^&]+)|[\w.]+\.yahoo\.com/.*?/RU=(.+?)(?:/R[KS]=|$))"
 )
@@ -38,31 +38,33 @@ ADVERT = "https://duckduckgo.com/y.js?"
 class Keyless:
     def __init__(self, settings: Settings, http: HttpClient) -> None:
         self._seconds = min(SECONDS_PER_ENGINE, http.seconds)
-        self._paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(INTERVAL / settings.quoth_rate_share))
+        self._limiters: defaultdict[str, RateLimiter] = defaultdict(
+            lambda: RateLimiter(INTERVAL / settings.quoth_rate_share)
+        )
 
     async def search(self, query: Query) -> list[Hit]:
         failures = []
         # The least busy engine first, so that queries asked at once spread over them all.
-        for engine in sorted(await in_thread(_web_engines), key=lambda engine: self._paces[engine.name].wait):
+        for engine in sorted(await in_thread(_web_engines), key=lambda engine: self._limiters[engine.name].delay):
             try:
                 if hits := await self._ask(engine, query):
                     return hits[: query.limit]
             except SearchError as error:
                 failures.append(f"{engine.name} {error}")
         if failures:
-            raise SearchError(f"{', '.join(failures)}; {WAY_OUT}")
+            raise SearchError(f"{', '.join(failures)}; {ADVICE}")
         return []
 
     async def _ask(self, engine: Any, query: Query) -> list[Hit]:
-        pace = self._paces[engine.name]
-        if pace.wait > LONGEST_WAIT:
+        limiter = self._limiters[engine.name]
+        if limiter.delay > MAX_RETRY_WAIT:
             raise SearchError("is throttling")
-        await pace.turn()
+        await limiter.acquire()
         results = await in_thread(_scrape, engine, query, self._seconds)
         if results is None:
-            pace.hold(REST)
+            limiter.pause_for(COOLDOWN_SECONDS)
             raise SearchError("is throttling")
-        hits = read_each([result for result in results if result.href], _hit)
+        hits = parse_records([result for result in results if result.href], _hit)
         return [each for each in hits if not each.url.startswith(ADVERT)]
 
 

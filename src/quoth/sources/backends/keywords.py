@@ -1,4 +1,4 @@
-"""A question as keywords, for the services that find only what holds every word of a query."""
+"""A question as keywords, for services that match only documents with every word of the query."""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -11,29 +11,29 @@ T = TypeVar("T")
 
 MAX_KEYWORDS = 12
 MAX_CHARACTERS = 240
-ASKING = frozenset({
+QUESTION_WORDS = frozenset({
     "I", "AND", "OR", "NOT", "about", "any", "between", "could", "describe", "explain", "find", "known", "latest",
     "papers", "please", "recent", "say", "should", "some", "summarise", "summarize", "tell", "we", "would",
 })  # fmt: skip
-CHINESE_ASKING = re.compile(
+CHINESE_QUESTION_WORDS = re.compile(
     "[为為]?什[么麼](?:[时時]候)?|怎[么麼][样樣]?|如何|哪(?:一?[个個年些]|[里裡儿])?|多少|[请請][问問]|[谁誰吗嗎呢是的]"
 )
-# Named by what it leaves out, since \w would break Hindi and Thai words at their vowel signs.
+# A negated class, since \w would break Hindi and Thai words at their vowel signs.
 WORD = re.compile(r"[^\s!-&(-,/:-@\[-^`{-~¡¿«»“”„‘–—…،؟।、。《》「」！（），：；？]+")
 PHRASE = re.compile(r'["“]([^"“”]+)["”]')
 POSSESSIVE = re.compile(r"['’]s$")
 
 
 def keywords(text: str, language: str) -> list[str]:
-    """The telling words and the quoted phrases, free of any service's syntax. What is not one word is in quotes."""
+    """The content words and quoted phrases, without search operators. Phrases and compounds are quoted."""
     text = shorten(text, 2000)
-    common = ASKING | FUNCTION_WORDS.get(language, FUNCTION_WORDS["en"])
+    common = QUESTION_WORDS | FUNCTION_WORDS.get(language, FUNCTION_WORDS["en"])
     phrases = [" ".join(_words(phrase)) for phrase in PHRASE.findall(text)]
     rest = PHRASE.sub(" ", text).removeprefix("A ")
-    words = _words(CHINESE_ASKING.sub(" ", rest) if language == "zh" else rest)
+    words = _words(CHINESE_QUESTION_WORDS.sub(" ", rest) if language == "zh" else rest)
     # Capitals tell "WHO" from "who", and "vitamin A" from "a vitamin".
-    telling = [word for word in words if (word if word.isupper() else word.lower()) not in common]
-    chosen = _fitting([term for term in phrases + telling if term] or words)
+    content_words = [word for word in words if (word if word.isupper() else word.lower()) not in common]
+    chosen = _within_limits([term for term in phrases + content_words if term] or words)
     return [f'"{term}"' if re.search("[-.'’ ]", term) else term for term in chosen]
 
 
@@ -41,15 +41,17 @@ def _words(text: str) -> list[str]:
     return [word for found in WORD.findall(text) if (word := POSSESSIVE.sub("", found).strip("-.'’"))]
 
 
-def _fitting(terms: list[str]) -> list[str]:
-    """Of too many, plain words go before names and numbers, and late ones before early ones."""
+def _within_limits(terms: list[str]) -> list[str]:
+    """Drop terms until they fit: lower-case words before names and numbers, and the last first."""
     terms = list(dict.fromkeys(shorten(term, MAX_CHARACTERS) for term in terms))
     while len(terms) > MAX_KEYWORDS or sum(map(len, terms)) > MAX_CHARACTERS:
         terms.remove(next(filter(str.islower, reversed(terms)), terms[-1]))
     return terms
 
 
-async def all_or_any(terms: list[str], find: Callable[[str], Awaitable[list[T]]], all_of: str = " ") -> list[T]:
-    """What holds all the terms or, if nothing does, any of them. The service ranks those with the most first."""
+async def search_all_then_any(
+    terms: list[str], find: Callable[[str], Awaitable[list[T]]], all_of: str = " "
+) -> list[T]:
+    """Search with AND and, if that finds nothing, with OR. The service ranks by how many terms match."""
     found = await find(all_of.join(terms)) if terms else []
     return await find(" OR ".join(terms)) if not found and len(terms) > 1 else found

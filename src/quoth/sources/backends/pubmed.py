@@ -7,12 +7,12 @@ from xml.etree.ElementTree import Element
 from quoth.errors import SearchError
 from quoth.settings import Settings
 from quoth.sources.backend import Hit, Query
-from quoth.sources.backends.hits import dig, iso_date, paper, read_each, xml
-from quoth.sources.backends.keywords import all_or_any, keywords
-from quoth.sources.backends.queries import given
-from quoth.sources.backends.service import Service
+from quoth.sources.backends.hits import iso_date, paper, parse_records, required_field, xml
+from quoth.sources.backends.keywords import keywords, search_all_then_any
+from quoth.sources.backends.queries import without_empty
+from quoth.sources.backends.service import ServiceClient
 from quoth.web.client import HttpClient, ServiceResponse
-from quoth.web.limits import Pace
+from quoth.web.limits import RateLimiter
 
 ADVICE: dict[int | bytes, str] = {
     b"API key invalid": "the key was refused; check PUBMED_API_KEY",
@@ -25,26 +25,28 @@ class PubMed:
         key = settings.pubmed_api_key
         per_second = 10 if key else 3
         self._url = f"{settings.pubmed_url}/entrez/eutils"
-        self._common = given(db="pubmed", tool="quoth", api_key=key and key.get_secret_value())
+        self._common = without_empty(db="pubmed", tool="quoth", api_key=key and key.get_secret_value())
         self._redact = settings.redact
-        self._service = Service(settings, http, Pace(1 / per_second), at_once=per_second, advice=ADVICE)
+        self._service = ServiceClient(
+            settings, http, RateLimiter(1 / per_second), concurrency=per_second, advice=ADVICE
+        )
 
     async def search(self, query: Query) -> list[Hit]:
-        ids = await all_or_any(keywords(query.text, query.language), partial(self._find, query))
+        ids = await search_all_then_any(keywords(query.text, query.language), partial(self._find, query))
         if not ids:
             return []
         reply = await self._call("efetch", id=",".join(ids), retmode="xml")
-        papers = {found.url: found for found in read_each(list(xml(reply.body, "PubmedArticleSet")), _hit)}
+        papers = {found.url: found for found in parse_records(list(xml(reply.body, "PubmedArticleSet")), _hit)}
         return [papers[url] for url in map(_url, ids) if url in papers]
 
     async def _find(self, query: Query, terms: str) -> list[str]:
         reply = await self._call(
             "esearch", term=terms, retmax=query.limit, sort="relevance", retmode="json", **_dates(query)
         )
-        result = dig(reply.json(), "esearchresult")
+        result = required_field(reply.json(), "esearchresult")
         if isinstance(result, dict) and "ERROR" in result:
             raise SearchError(f"the search failed: {self._redact(str(result['ERROR']))[:300]}")
-        return read_each(dig(result, "idlist"), lambda pmid: str(int(pmid)))
+        return parse_records(required_field(result, "idlist"), lambda pmid: str(int(pmid)))
 
     async def _call(self, utility: str, **params: object) -> ServiceResponse:
         # By POST, since the HTTP library logs addresses, and the key would be in one.

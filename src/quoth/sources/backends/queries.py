@@ -1,4 +1,4 @@
-"""A query in the terms that a service understands."""
+"""Helpers that turn a `Query` into a service's parameters."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -16,7 +16,7 @@ def shorten(text: str, characters: int, words: int | None = None) -> str:
 
 def with_sites(query: Query, characters: int, words: int) -> str:
     """The text and its `site:` operators within a service's limits. The operators may take up to half."""
-    operators = _fitting(_site_operators(query), characters // 2, words // 2)
+    operators = _within_limits(_site_operators(query), characters // 2, words // 2)
     return shorten(query.text, characters - len(operators), words - operators.count(" ")) + operators
 
 
@@ -25,7 +25,7 @@ def _site_operators(query: Query) -> list[str]:
     return kept + [f" -site:{site}" for site in query.exclude_sites]
 
 
-def _fitting(parts: Iterable[str], characters: int, words: int) -> str:
+def _within_limits(parts: Iterable[str], characters: int, words: int) -> str:
     text = ""
     for part in parts:
         if len(text + part) > characters or (text + part).count(" ") > words:
@@ -42,6 +42,6 @@ def period(query: Query) -> str | None:
     return next((name for name, days in PERIODS.items() if age <= days), None)
 
 
-def given(**parameters: object) -> dict[str, object]:
+def without_empty(**parameters: object) -> dict[str, object]:
     """The parameters that have a value."""
     return {name: value for name, value in parameters.items() if value}

@@ -8,11 +8,11 @@ from typing import Any
 from quoth.errors import SearchError
 from quoth.settings import Settings
 from quoth.sources.backend import Hit, Query
-from quoth.sources.backends.hits import dig, hit, iso_date, read_each
-from quoth.sources.backends.queries import given, period, with_sites
-from quoth.sources.backends.service import Service, required
+from quoth.sources.backends.hits import hit, iso_date, parse_records, required_field
+from quoth.sources.backends.queries import period, with_sites, without_empty
+from quoth.sources.backends.service import ServiceClient, required
 from quoth.web.client import HttpClient
-from quoth.web.limits import Pace
+from quoth.web.limits import RateLimiter
 
 ADVICE: dict[int | bytes, str] = {
     401: "wants a login; put it in SEARXNG_URL, as https://user:password@host",
@@ -29,14 +29,14 @@ class SearXNG:
     def __init__(self, settings: Settings, http: HttpClient) -> None:
         instance = required(settings.searxng_url, "SEARXNG_URL", "Set it to the address of a SearXNG instance.")
         self._url = f"{instance.removesuffix('/search')}/search"
-        self._service = Service(settings, http, Pace(), at_once=64, advice=ADVICE)
+        self._service = ServiceClient(settings, http, RateLimiter(), concurrency=64, advice=ADVICE)
 
     async def search(self, query: Query) -> list[Hit]:
         text = with_sites(replace(query, text=COMMANDS.sub("", query.text)), characters=499, words=50)
-        params = given(q=text, format="json", language=query.language, time_range=period(query))
+        params = without_empty(q=text, format="json", language=query.language, time_range=period(query))
         reply = (await self._service.call("GET", self._url, params=params)).json()
-        hits = read_each(dig(reply, "results"), _hit)
-        if not hits and (failed := read_each(reply.get("unresponsive_engines", []), _failure)):
+        hits = parse_records(required_field(reply, "results"), _hit)
+        if not hits and (failed := parse_records(reply.get("unresponsive_engines", []), _failure)):
             raise SearchError(f"its engines failed: {', '.join(failed)}; wait, or enable others in its settings.yml")
         return [found for found in hits if _in_range(found, query)][: query.limit]
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from quoth.settings import Settings
 from quoth.sources.backend import Hit, Query
-from quoth.sources.backends.hits import dig, hit, iso_date, read_each
-from quoth.sources.backends.queries import given, with_sites
-from quoth.sources.backends.service import Service, is_busy, required
+from quoth.sources.backends.hits import hit, iso_date, parse_records, required_field
+from quoth.sources.backends.queries import with_sites, without_empty
+from quoth.sources.backends.service import ServiceClient, is_busy, required
 from quoth.web.client import HttpClient, ServiceResponse
-from quoth.web.limits import Pace
+from quoth.web.limits import RateLimiter
 
 MAX_HITS = 10
 """More cost a second credit, and a free account may not ask for them."""
@@ -18,15 +18,15 @@ ADVICE: dict[int | bytes, str] = {
     b"not allowed for free accounts": "a free account may not run this query; leave out its quotes and site filters",
     **dict.fromkeys((401, 403), "the key was refused; check SERPER_API_KEY"),
 }
-NAMED_LIMIT = re.compile(rb"up to ([1-9]\d{0,3}) requests per second")
+STATED_LIMIT = re.compile(rb"up to ([1-9]\d{0,3}) requests per second")
 
 
-class PlanPace(Pace):
+class AdaptiveLimiter(RateLimiter):
     """A paid plan allows 50 requests a second. A free one allows 5, and says so only when it refuses one."""
 
-    def heed(self, reply: ServiceResponse) -> bool:
-        """Whether the service is busy."""
-        if (busy := is_busy(reply)) and (named := NAMED_LIMIT.search(reply.body)):
+    def update_from(self, reply: ServiceResponse) -> bool:
+        """Adopt the limit that a refusal states. Returns whether the service is busy."""
+        if (busy := is_busy(reply)) and (named := STATED_LIMIT.search(reply.body)):
             self._interval = 1 / int(named[1])
         return busy
 
@@ -35,15 +35,17 @@ class Serper:
     def __init__(self, settings: Settings, http: HttpClient) -> None:
         self._key = required(settings.serper_api_key, "SERPER_API_KEY", "Get a key at https://serper.dev.")
         self._url = f"{settings.serper_url}/search"
-        pace = PlanPace(1 / 50)
-        self._service = Service(settings, http, pace, at_once=50, advice=ADVICE, busy=pace.heed)
+        limiter = AdaptiveLimiter(1 / 50)
+        self._service = ServiceClient(settings, http, limiter, concurrency=50, advice=ADVICE, busy=limiter.update_from)
 
     async def search(self, query: Query) -> list[Hit]:
         # No `hl`: Google tells the language from the words, and would translate the dates.
-        body = given(q=with_sites(query, characters=2048, words=32), num=min(query.limit, MAX_HITS), tbs=_dates(query))
+        body = without_empty(
+            q=with_sites(query, characters=2048, words=32), num=min(query.limit, MAX_HITS), tbs=_dates(query)
+        )
         headers = {"X-API-KEY": self._key.get_secret_value()}
         reply = await self._service.call("POST", self._url, json=body, headers=headers)
-        return read_each(dig(reply.json(), "organic"), _hit)[: query.limit]
+        return parse_records(required_field(reply.json(), "organic"), _hit)[: query.limit]
 
 
 def _dates(query: Query) -> str | None:

@@ -5,9 +5,9 @@ from typing import Any
 
 from quoth.settings import Settings
 from quoth.sources.backend import Hit, Query
-from quoth.sources.backends.hits import dig, hit, iso_date, read_each
-from quoth.sources.backends.queries import given, shorten
-from quoth.sources.backends.service import Allowance, Service, required
+from quoth.sources.backends.hits import hit, iso_date, parse_records, required_field
+from quoth.sources.backends.queries import shorten, without_empty
+from quoth.sources.backends.service import ServiceClient, SlidingWindowLimiter, required
 from quoth.web.client import HttpClient
 
 MAX_HITS = 20
@@ -21,10 +21,12 @@ class Tavily:
     def __init__(self, settings: Settings, http: HttpClient) -> None:
         self._key = required(settings.tavily_api_key, "TAVILY_API_KEY", "Get a key at https://app.tavily.com.")
         self._url = f"{settings.tavily_url}/search"
-        self._service = Service(settings, http, Allowance(per_minute=100), at_once=20, advice=ADVICE)
+        self._service = ServiceClient(
+            settings, http, SlidingWindowLimiter(per_minute=100), concurrency=20, advice=ADVICE
+        )
 
     async def search(self, query: Query) -> list[Hit]:
-        body = given(
+        body = without_empty(
             query=shorten(query.text, 400),
             max_results=min(query.limit, MAX_HITS),
             include_raw_content="text",
@@ -35,7 +37,7 @@ class Tavily:
         )
         headers = {"Authorization": f"Bearer {self._key.get_secret_value()}"}
         reply = await self._service.call("POST", self._url, json=body, headers=headers)
-        return read_each(dig(reply.json(), "results"), _hit)[: query.limit]
+        return parse_records(required_field(reply.json(), "results"), _hit)[: query.limit]
 
 
 def _hit(result: Any) -> Hit:

@@ -9,7 +9,7 @@ from quoth.web.client import HttpClient
 class Wikipedia:
     def __init__(self, settings: Settings, http: HttpClient) -> None:
         self.wiki = MediaWiki(settings, http)
-        """Whoever else reads the wiki should use this client, so that all keep within one allowance."""
+        """Other code that reads the wiki should use this client, to share its rate limit."""
 
     async def search(self, query: Query) -> list[Hit]:
         return await self.wiki.search(query.text, query.language, query.limit)

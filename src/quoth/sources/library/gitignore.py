@@ -19,7 +19,7 @@ _ANY_NAME = "\x01"
 
 @dataclass(frozen=True)
 class IgnoreRules:
-    """Those that hold in one folder."""
+    """The ignore rules that apply in one folder."""
 
     specs: "tuple[tuple[str, GitIgnoreSpec], ...]" = ()
     """Each with the folder that its patterns start from. Later ones win."""

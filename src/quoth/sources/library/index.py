@@ -43,7 +43,7 @@ FROM passages JOIN documents ON documents.id = document
 
 
 class LibraryIndex:
-    """An `Index`, and the means to keep it current."""
+    """An `Index`, with methods to update it."""
 
     def __init__(self, path: Path) -> None:
         private_folder(path.parent)
@@ -87,7 +87,7 @@ class LibraryIndex:
                     self._insert(url, stamp, parsed)
 
     def recount(self) -> None:
-        """After changes."""
+        """Update the size and languages after documents have changed."""
         sizes = dict(self.db.execute("SELECT language, sum(size) FROM documents WHERE size GROUP BY 1 ORDER BY 2 DESC"))
         self.languages, self._size = list(sizes), sum(sizes.values())
 
@@ -118,14 +118,14 @@ class LibraryIndex:
 
     def frequency(self, term: str) -> int:
         span = (term[:-1], term[:-1] + "\U0010ffff") if term.endswith("*") else (term, term)
-        (holders,) = self.db.execute("SELECT total(doc) FROM vocabulary WHERE term BETWEEN ? AND ?", span).fetchone()
-        return min(int(holders), self._size)
+        (frequency,) = self.db.execute("SELECT total(doc) FROM vocabulary WHERE term BETWEEN ? AND ?", span).fetchone()
+        return min(int(frequency), self._size)
 
     def matching(self, weights: Mapping[str, float], limit: int) -> list[Passage]:
         shares = {term: self.frequency(term) / self._size for term in weights}
-        telling = [term for term, share in shares.items() if 0 < share <= COMMON_SHARE]
+        selective = [term for term, share in shares.items() if 0 < share <= COMMON_SHARE]
         wanted = " OR ".join(
-            re.sub(r"[^*]+", r'"\g<0>"', term) for term in (telling if telling and self._size > 5000 else weights)
+            re.sub(r"[^*]+", r'"\g<0>"', term) for term in (selective if selective and self._size > 5000 else weights)
         )
         best = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rank LIMIT ?"
         return self._passages(f"WHERE passages.id IN ({best})", wanted, limit) if wanted else []

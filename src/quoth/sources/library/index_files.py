@@ -16,19 +16,19 @@ def index_path(cache: Path, roots: Iterable[str]) -> Path:
 
 
 def keep_index(path: Path) -> None:
-    """The user built it on purpose, so it belongs to no run."""
+    """Mark an index that the user built with `quoth index`, so that deleting a run leaves it."""
     _keep_marker(path).touch()
 
 
 def delete_index(path: Path) -> None:
-    """With those of earlier versions, unless it is kept."""
+    """Delete an index and its earlier versions, unless `keep_index` has marked it."""
     if not _keep_marker(path).exists():
         for file in path.parent.glob(f"{_stem(path)}-*"):
             file.unlink(missing_ok=True)
 
 
 def prune_indexes(keep: Path, max_bytes: int = MAX_INDEX_BYTES) -> None:
-    """Past the cap, delete the other indexes that were used longest ago. One that is open has a -wal file."""
+    """Delete the least recently used indexes over the size limit, except open ones, which have a -wal file."""
     with contextlib.suppress(FileNotFoundError):  # Another process is pruning too.
         for path in sorted(keep.parent.glob("*.sqlite"), key=lambda path: -Path(f"{path}.used").stat().st_mtime):
             max_bytes -= path.stat().st_size

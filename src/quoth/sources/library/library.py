@@ -30,10 +30,10 @@ EmbedWhen = Literal["now", "in the background", "never"]
 """When a large number of passages is embedded."""
 
 MAX_GAPS = 25
-NAME_IT = "to have one read, name it as --docs"
+SKIPPED_ADVICE = "to have one read, name it as --docs"
 SAVE_SECONDS = 0.5
 # A question waits for this many passages to be embedded, about two seconds' worth, and never for more.
-EMBEDDED_AT_ONCE = 100
+MAX_EMBEDDED_INLINE = 100
 
 
 class Library:
@@ -60,13 +60,13 @@ class Library:
         self._embedding: list[asyncio.Task[None]] = []
         self._embeds_in_background = False
         self._emit: Emit = lambda event: None
-        with self._explained():
+        with self._storage_errors():
             self.index = LibraryIndex(self._path)
 
     async def update(self, emit: Emit) -> None:
         """Read the files that are new or changed. What was read is kept even if this is interrupted."""
         self._emit, files = emit, self._listing.files
-        with self._explained():
+        with self._storage_errors():
             known = self.index.stamps()
             self.index.remove(known.keys() - files.keys())
             if changed := {url: file for url, file in files.items() if known.get(url) != file[1]}:
@@ -80,28 +80,28 @@ class Library:
         self.gaps += self._skipped()
 
     def keep(self) -> None:
-        """Its index is to outlast the runs that use it."""
+        """Keep the index when the runs that use it are deleted."""
         keep_index(self._path)
 
     async def use_embeddings(self, embedder: "Embedder", when: EmbedWhen) -> None:
-        """Until every passage has its vector, keywords serve alone."""
+        """Until every passage has its vector, only keyword search is used."""
         from quoth.sources.library.vectors import HybridRanker
 
         self._hybrid = HybridRanker(self.index, embedder)
         if when == "now":
-            with self._explained():
+            with self._storage_errors():
                 await self._hybrid.embed_backlog(self._emit)
-        elif len(self._hybrid.backlog) <= EMBEDDED_AT_ONCE:
-            await self._embed_quietly()
+        elif len(self._hybrid.backlog) <= MAX_EMBEDDED_INLINE:
+            await self._embed_without_progress()
         else:
             self._emit(Notice(text="Searching by keywords. For semantic search, run `quoth index` on the same paths."))
             self._embeds_in_background = when == "in the background"
 
     async def rank(self, query: str) -> list[ScoredPassage]:
         if self._embeds_in_background and not self._embedding:
-            self._embedding.append(asyncio.create_task(self._embed_quietly()))
-        with self._explained():
-            with self._keywords_if_it_fails():
+            self._embedding.append(asyncio.create_task(self._embed_without_progress()))
+        with self._storage_errors():
+            with self._keyword_fallback():
                 if self._hybrid:
                     return await self._hybrid.rank(query, self.index)
             return await KeywordRanker().rank(query, self.index)
@@ -110,7 +110,7 @@ class Library:
         return url in self._listing.files or bool(self._archive_of(url))
 
     def has(self, passage: Passage) -> bool:
-        """Whether its document still says the same."""
+        """Whether the passage is still in its document, unchanged."""
         return self.index.has(passage) or bool(self._archive_of(passage.url))
 
     def titles(self, limit: int) -> list[tuple[str, str, int]]:
@@ -142,7 +142,9 @@ class Library:
 
     def _skipped(self) -> list[Gap]:
         return [
-            Gap(target=count(number, "file or folder", "files or folders"), reason=f"skipped as {why}; {NAME_IT}")
+            Gap(
+                target=count(number, "file or folder", "files or folders"), reason=f"skipped as {why}; {SKIPPED_ADVICE}"
+            )
             for why, number in (+self._listing.skipped).items()
         ]
 
@@ -171,13 +173,13 @@ class Library:
 
         await gather_or_cancel(work() for _ in range(PROCESSES + 1))
 
-    async def _embed_quietly(self) -> None:
-        with self._keywords_if_it_fails(), self._explained():
+    async def _embed_without_progress(self) -> None:
+        with self._keyword_fallback(), self._storage_errors():
             if self._hybrid:
                 await self._hybrid.embed_backlog(lambda progress: None)
 
     @contextlib.contextmanager
-    def _keywords_if_it_fails(self) -> Iterator[None]:
+    def _keyword_fallback(self) -> Iterator[None]:
         try:
             yield
         except ModelError as error:
@@ -185,7 +187,7 @@ class Library:
             self._emit(Notice(text=f"Searching by keywords alone. {error}"))
 
     @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _storage_errors(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, OSError) as error:

@@ -13,11 +13,11 @@ from quoth.runs.events import Progress
 from quoth.sources.library.index import LibraryIndex
 
 BATCH = 32
-NEAREST = 20
+TOP_K = 20
 # What the nearest passage gains, as a share of the best keyword score.
 WEIGHT = 0.5
-# Under this similarity a passage is only the least unrelated one.
-UNRELATED = 0.2
+# Below this, even the nearest passage is unrelated.
+MIN_SIMILARITY = 0.2
 
 
 class Embedder(Protocol):
@@ -65,8 +65,8 @@ class HybridRanker:
             )
         known, matrix = self._loaded
         similarity = matrix @ (await self._embedder.embed([query]))[0]
-        nearest = np.argsort(-similarity)[:NEAREST]
-        best, floor = float(similarity[nearest[0]]), max(UNRELATED, float(similarity[nearest[-1]]))
+        nearest = np.argsort(-similarity)[:TOP_K]
+        best, floor = float(similarity[nearest[0]]), max(MIN_SIMILARITY, float(similarity[nearest[-1]]))
         shares = {
             known[place]: WEIGHT * (float(similarity[place]) - floor) / (best - floor)
             for place in nearest

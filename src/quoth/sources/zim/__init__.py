@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
-from quoth.background import ChildDied, ChildProcess, serve
+from quoth.background import ChildDied, ChildProcess, run_child
 from quoth.errors import Unreadable
 from quoth.sources.backend import Hit, Query
 from quoth.sources.backends.mediawiki import Article, Disambiguation, Missing
@@ -29,37 +29,37 @@ class Archive:
     def __init__(self, path: Path) -> None:
         self.url = path.as_uri()
         self._path = path
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._child: ChildProcess | None = None
 
     async def search(self, query: Query) -> list[Hit]:
         """`query.text` may be a question."""
-        return await self._ask(search, query)
+        return await self._call_child(search, query)
 
     async def content(self, url: str) -> tuple[str, bytes]:
         """An entry's URL after redirects, and its bytes."""
-        return await self._ask(content, url)
+        return await self._call_child(content, url)
 
     async def page(self, title: str, language: str) -> Article | Disambiguation | Missing:
-        return await self._ask(page, title, language)
+        return await self._call_child(page, title, language)
 
     def prefetch(self, titles: Iterable[str], language: str) -> None:
-        """Every page is at hand already."""
+        """Nothing to do: every page is local."""
 
     def close(self) -> None:
         if self._child:
             self._child.kill()
 
-    async def _ask(self, work: Callable[..., T], *arguments: object) -> T:
+    async def _call_child(self, work: Callable[..., T], *arguments: object) -> T:
         if not importlib.util.find_spec("libzim"):
             raise Unreadable('a ZIM archive needs libzim (GPL): run `pip install ".[zim]"` in quoth\'s checkout')
-        async with self._turn:
+        async with self._lock:
             if not (self._child and self._child.alive):
                 self._child = ChildProcess(__name__)
             try:
                 answer: T = await asyncio.wait_for(self._child.ask((self._path, work, arguments)), SECONDS_PER_JOB)
-            except ChildDied as death:
-                raise _damaged(self._path, f"it crashed its reader, {death}") from None
+            except ChildDied as error:
+                raise _damaged(self._path, f"it crashed its reader, {error}") from None
             except TimeoutError:
                 raise Unreadable(f"{self._path.name} gave no answer within {SECONDS_PER_JOB} s") from None
         return answer
@@ -77,7 +77,7 @@ def main() -> None:
         except (RuntimeError, LookupError, ValueError) as error:  # What libzim makes of its C++ exceptions.
             return _damaged(path, str(error))
 
-    serve(handle)
+    run_child(handle)
 
 
 def _damaged(path: Path, cause: str) -> Unreadable:

@@ -40,7 +40,7 @@ class Zim:
         return self._root + quote(item.path)
 
     def at(self, url: str) -> Entry | None:
-        address, root = unquote(encodable(url).partition("#")[0]), unquote(self._root)
+        address, root = unquote(without_surrogates(url).partition("#")[0]), unquote(self._root)
         return self._at_path(address.removeprefix(root)) if address.startswith(root) else None
 
     def titled(self, title: str) -> Entry | None:
@@ -80,7 +80,7 @@ class Zim:
         return int(self._matches(text).getEstimatedMatches())
 
     def _matches(self, text: str) -> Any:
-        """What holds every word: in its text or, where that has no index, in its title."""
+        """Entries with every word in their text or, without a full-text index, in their title."""
         return self._texts.search(self._query().set_query(text)) if self._texts else self._titles.suggest(text)
 
     def _at_path(self, path: str) -> Entry | None:
@@ -100,6 +100,6 @@ def bytes_of(item: Item) -> bytes:
     return bytes(item.content)
 
 
-def encodable(text: str) -> str:
+def without_surrogates(text: str) -> str:
     """A model's JSON may hold half of a surrogate pair, which libzim cannot take."""
     return text.encode(errors="replace").decode()

@@ -9,6 +9,6 @@ def select_in(tree: HTMLTree, selector: str) -> list[ElementNode]:
     return select(tree.document, selector) if tree.document else []
 
 
-def opening(tree: HTMLTree) -> str:
+def first_paragraph(tree: HTMLTree) -> str:
     paragraphs = (" ".join((each.text or "").split()) for each in select_in(tree, "p:not(table p)"))
     return next(filter(None, paragraphs), "")

@@ -16,8 +16,8 @@ from quoth.sources.backend import Query
 from quoth.sources.backends.mediawiki import MAX_TITLE, SIMILAR_TITLES, Article, Disambiguation, Missing
 from quoth.sources.backends.mediawiki.links import Links
 from quoth.sources.backends.queries import shorten
-from quoth.sources.zim.file import Zim, bytes_of, encodable
-from quoth.sources.zim.markup import opening, select_in
+from quoth.sources.zim.file import Zim, bytes_of, without_surrogates
+from quoth.sources.zim.markup import first_paragraph, select_in
 from quoth.sources.zim.searching import search
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ REFERS_TO = re.compile(r"\brefers? to(?: the following)?:$")
 
 
 def page(zim: Zim, title: str, language: str) -> Article | Disambiguation | Missing:
-    title = shorten(encodable(title).partition("#")[0].replace("_", " "), MAX_TITLE)
+    title = shorten(without_surrogates(title).partition("#")[0].replace("_", " "), MAX_TITLE)
     if not title:
         return Missing(())
     near = zim.suggest(" ".join(words(title)), 4 * SIMILAR_TITLES)
@@ -42,7 +42,7 @@ def page(zim: Zim, title: str, language: str) -> Article | Disambiguation | Miss
 def _as_page(zim: Zim, item: Item) -> Article | Disambiguation:
     html, url = decode(bytes_of(item)), zim.url(item)
     tree = HTMLTree.parse(html)
-    if select_in(tree, DISAMBIGUATION_MARKS) or REFERS_TO.search(opening(tree)):
+    if select_in(tree, DISAMBIGUATION_MARKS) or REFERS_TO.search(first_paragraph(tree)):
         return Disambiguation(item.title, url, _links(zim, html, url).in_lists())
     return Article(item.title, url, html, _links(zim, html.partition("<h2")[0], url).in_lead())
 

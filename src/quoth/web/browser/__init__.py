@@ -15,7 +15,7 @@ from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
 from quoth.errors import Unreadable
-from quoth.web.browser.faults import check_scheme, faults
+from quoth.web.browser.errors import as_unreadable, check_scheme
 from quoth.web.browser.relay import Relay
 from quoth.web.browser.tab import Tab
 from quoth.web.browser.visit import visit
@@ -25,7 +25,7 @@ from quoth.web.limits import deadline
 if TYPE_CHECKING:
     from playwright import async_api as playwright
 
-PAGES_AT_ONCE = 3
+MAX_OPEN_PAGES = 3
 SECONDS_TO_CLOSE = 3
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
@@ -50,7 +50,7 @@ class Browser:
 
     def __init__(self, http: HttpClient) -> None:
         self._http = http
-        self._slots = asyncio.Semaphore(PAGES_AT_ONCE)
+        self._slots = asyncio.Semaphore(MAX_OPEN_PAGES)
         self._driver = contextlib.AsyncExitStack()
         self._launch: asyncio.Task[playwright.Browser] | None = None
 
@@ -59,10 +59,10 @@ class Browser:
         check_scheme(url)
         async with self._slots, deadline(self._http.seconds, Unreadable):
             # The last fifth of the time is kept for reading a page that never settles.
-            read_by = time.monotonic() + 0.8 * self._http.seconds
-            with faults("the browser failed"):
-                async with self._fresh_tab() as tab, Relay(self._http, tab, named_by_user) as relay:
-                    return await tab.unless_it_fails(visit(url, tab, relay, read_by))
+            deadline_at = time.monotonic() + 0.8 * self._http.seconds
+            with as_unreadable("the browser failed"):
+                async with self._new_tab() as tab, Relay(self._http, tab, named_by_user) as relay:
+                    return await tab.run_until_failure(visit(url, tab, relay, deadline_at))
 
     async def aclose(self) -> None:
         launch, self._launch = self._launch, None
@@ -71,15 +71,15 @@ class Browser:
         await self._driver.aclose()
 
     @contextlib.asynccontextmanager
-    async def _fresh_tab(self) -> AsyncIterator[Tab]:
-        context = await self._fresh_context()
+    async def _new_tab(self) -> AsyncIterator[Tab]:
+        context = await self._new_context()
         try:
             yield await Tab.open_in(context)
         finally:
-            with contextlib.suppress(Unreadable, TimeoutError), faults("the browser has gone"):
+            with contextlib.suppress(Unreadable, TimeoutError), as_unreadable("the browser has gone"):
                 await asyncio.wait_for(context.close(), SECONDS_TO_CLOSE)
 
-    async def _fresh_context(self) -> playwright.BrowserContext:
+    async def _new_context(self) -> playwright.BrowserContext:
         from playwright.async_api import Error
 
         launch = self._launch
@@ -103,7 +103,7 @@ class Browser:
         if not program:
             raise Unreadable(NO_CHROMIUM)
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium will not run its sandbox as root.
-        with faults(f"it needs JavaScript, and {program} did not start"):
+        with as_unreadable(f"it needs JavaScript, and {program} did not start"):
             return await launcher.launch(
                 executable_path=program, args=FLAGS, chromium_sandbox=not is_root, handle_sigint=False
             )

@@ -1,4 +1,4 @@
-"""The only way out of the browser: each request of a page is paused, and answered through the `HttpClient`."""
+"""The browser's only network access: each request of a page is paused, and answered through the `HttpClient`."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 from quoth.background import cancel_all
 from quoth.errors import Unreadable
-from quoth.web.browser.faults import check_scheme, faults
+from quoth.web.browser.errors import as_unreadable, check_scheme
 from quoth.web.browser.tab import Tab
 from quoth.web.client import MAX_REDIRECTS, HttpClient
-from quoth.web.limits import capped
+from quoth.web.limits import iter_limited
 
 if TYPE_CHECKING:
     import httpx2
@@ -24,8 +24,8 @@ MAX_TOTAL_BYTES = 40_000_000
 SANDBOX = {"content-security-policy": "sandbox allow-scripts allow-same-origin allow-forms"}
 NEEDED_FOR_TEXT = ("Document", "Script", "Stylesheet", "XHR", "Fetch", "Preflight", "Other")
 PAGE_TYPES = ("text/html", "application/xhtml+xml", "text/plain")
-# A body is handed over whole and unpacked.
-PACKING_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
+# Chromium is given the whole body, decompressed.
+ENCODING_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 
 
 class Relay:
@@ -35,43 +35,43 @@ class Relay:
         self._http = http
         self._tab = tab
         self._named_by_user = named_by_user
-        self._answers: list[asyncio.Task[None]] = []
-        self._answered = self._bytes = self._pages = 0
-        self._handing_over = asyncio.Lock()  # On its way, a body takes several times its size.
-        self.first_loss = ""
+        self._handlers: list[asyncio.Task[None]] = []
+        self._finished = self._bytes = self._pages = 0
+        self._send_lock = asyncio.Lock()  # Sending a body takes several times its size in memory.
+        self.first_error = ""
 
     async def __aenter__(self) -> Self:
-        self._tab.session.on("Fetch.requestPaused", self._take)
+        self._tab.session.on("Fetch.requestPaused", self._on_request)
         await self._tab.session.send("Fetch.enable")
         return self
 
     async def __aexit__(self, *error: object) -> None:
-        self._tab.session.remove_listener("Fetch.requestPaused", self._take)
-        await cancel_all(self._answers)
+        self._tab.session.remove_listener("Fetch.requestPaused", self._on_request)
+        await cancel_all(self._handlers)
 
     def was_busy(self) -> bool:
         """Whether any request has been open since this was last asked."""
-        answered_before, self._answered = self._answered, sum(answer.done() for answer in self._answers)
-        return len(self._answers) > answered_before
+        finished_before, self._finished = self._finished, sum(handler.done() for handler in self._handlers)
+        return len(self._handlers) > finished_before
 
-    def _take(self, paused: dict[str, Any]) -> None:
-        if len(self._answers) < MAX_REQUESTS:
-            self._answers.append(asyncio.create_task(self._answer(paused)))
+    def _on_request(self, paused: dict[str, Any]) -> None:
+        if len(self._handlers) < MAX_REQUESTS:
+            self._handlers.append(asyncio.create_task(self._handle(paused)))
         else:
             self._tab.fail(f"it makes more than {MAX_REQUESTS:,} requests")
 
-    async def _answer(self, paused: dict[str, Any]) -> None:
+    async def _handle(self, paused: dict[str, Any]) -> None:
         is_page = paused["resourceType"] == "Document" and paused["frameId"] == self._tab.frame
         method, reply = "Fetch.failRequest", {"errorReason": "BlockedByClient"}
         try:
-            if _may_bring_text(paused):
+            if _is_needed_for_text(paused):
                 method, reply = "Fetch.fulfillRequest", await self._fetch(paused["request"], is_page)
         except Unreadable as error:
-            self.first_loss = self.first_loss or str(error)
+            self.first_error = self.first_error or str(error)
             if is_page:
                 self._tab.fail(str(error))
-        async with self._handing_over:
-            with contextlib.suppress(Unreadable), faults("the page no longer waits for it"):
+        async with self._send_lock:
+            with contextlib.suppress(Unreadable), as_unreadable("the page no longer waits for it"):
                 await self._tab.session.send(method, reply | {"requestId": paused["requestId"]})
 
     async def _fetch(self, request: dict[str, Any], is_page: bool) -> dict[str, Any]:
@@ -85,14 +85,14 @@ class Relay:
             is_page=is_page,
             named_by_user=self._named_by_user,
             headers={name: value.encode(errors="replace") for name, value in request["headers"].items()},
-            content=self._counted(upload),
+            content=self._count_bytes(upload),
         ) as response:
             kind = response.headers.get("content-type", "text/html").partition(";")[0].strip().lower()
             if is_page and response.is_success and kind not in PAGE_TYPES:
                 raise Unreadable(f"it leads to a file instead of a page: {response.url}")
-            return _reply(response, b"".join([self._counted(piece) async for piece in capped(response)]))
+            return _reply(response, b"".join([self._count_bytes(piece) async for piece in iter_limited(response)]))
 
-    def _counted(self, data: bytes) -> bytes:
+    def _count_bytes(self, data: bytes) -> bytes:
         self._bytes += len(data)
         if self._bytes > MAX_TOTAL_BYTES:
             reason = f"too large: with its parts it is over the limit of {MAX_TOTAL_BYTES // 1_000_000} MB"
@@ -101,7 +101,7 @@ class Relay:
         return data
 
 
-def _may_bring_text(paused: dict[str, Any]) -> bool:
+def _is_needed_for_text(paused: dict[str, Any]) -> bool:
     # The page's icon is of the same type as a worker's script.
     is_icon = paused["resourceType"] == "Other" and paused["request"]["headers"].get("Accept", "").startswith("image/")
     return paused["resourceType"] in NEEDED_FOR_TEXT and not is_icon
@@ -112,7 +112,7 @@ def _reply(response: httpx2.Response, body: bytes) -> dict[str, Any]:
     if response.next_request:
         ours["location"] = str(response.next_request.url)
         check_scheme(ours["location"])
-    theirs = [pair for pair in response.headers.multi_items() if pair[0] not in (*ours, *PACKING_HEADERS)]
+    theirs = [pair for pair in response.headers.multi_items() if pair[0] not in (*ours, *ENCODING_HEADERS)]
     return {
         "responseCode": response.status_code,
         "responsePhrase": response.reason_phrase or "Unknown",

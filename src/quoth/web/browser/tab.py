@@ -1,4 +1,4 @@
-"""A tab that keeps its page on the web, and runs scripts that the page cannot tamper with."""
+"""A tab that navigates only to http and https URLs, and runs scripts that the page cannot tamper with."""
 
 from __future__ import annotations
 
@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from quoth.background import cancel_all
 from quoth.errors import Unreadable
-from quoth.web.browser.faults import faults
+from quoth.web.browser.errors import as_unreadable
 
 if TYPE_CHECKING:
     from playwright import async_api as playwright
 
 T = TypeVar("T")
 
-SECONDS_BETWEEN_LOOKS = 0.1
+POLL_SECONDS = 0.1
 
-# Scripts in a world of their own share the page's elements, but nothing that the page has redefined.
+# Scripts in an isolated world share the page's elements, but nothing that the page has redefined.
 WORLD = "quoth"
 # Even with those flags, WebRTC would have Chromium probe the machine's routes.
 NO_WEBRTC = "delete window.RTCPeerConnection; delete window.webkitRTCPeerConnection"
 # Even headless, Chromium hands an address such as mailto: to another program.
-STAY_ON_THE_WEB = """if (self === top) navigation.addEventListener(
+BLOCK_OTHER_SCHEMES = """if (self === top) navigation.addEventListener(
   "navigate", event => /^https?:/.test(event.destination.url) || event.preventDefault())"""
 
 
@@ -41,14 +41,14 @@ class Tab:
         page = await context.new_page()
         session = await context.new_cdp_session(page)
         await session.send("Page.enable")
-        await session.send("Page.addScriptToEvaluateOnNewDocument", {"source": STAY_ON_THE_WEB, "worldName": WORLD})
+        await session.send("Page.addScriptToEvaluateOnNewDocument", {"source": BLOCK_OTHER_SCHEMES, "worldName": WORLD})
         return cls(page, session, (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"])
 
     def fail(self, reason: str) -> None:
         if not self._failure.done():
             self._failure.set_result(reason)
 
-    async def unless_it_fails(self, work: Coroutine[Any, Any, T]) -> T:
+    async def run_until_failure(self, work: Coroutine[Any, Any, T]) -> T:
         task = asyncio.create_task(work)
         try:
             await asyncio.wait([task, self._failure], return_when=asyncio.FIRST_COMPLETED)
@@ -58,11 +58,11 @@ class Tab:
         finally:
             await cancel_all([task])
 
-    async def look(self, expression: str) -> Any:
-        """The value of a script, a moment from now."""
+    async def evaluate(self, expression: str) -> Any:
+        """Wait one poll interval, then return the script's value."""
         while True:
-            await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
-            with contextlib.suppress(Unreadable), faults("the tab is between two documents"):
+            await asyncio.sleep(POLL_SECONDS)
+            with contextlib.suppress(Unreadable), as_unreadable("the tab is between two documents"):
                 world = await self.session.send("Page.createIsolatedWorld", {"frameId": self.frame, "worldName": WORLD})
                 script = {"expression": expression, "contextId": world["executionContextId"], "returnByValue": True}
                 reply = await self.session.send("Runtime.evaluate", script)

@@ -12,7 +12,7 @@ from quoth.background import cancel_all
 from quoth.errors import SearchError
 from quoth.settings import Settings
 from quoth.sources.backend import Hit
-from quoth.sources.backends.hits import MALFORMED, UNEXPECTED, dig, read_each
+from quoth.sources.backends.hits import MALFORMED, UNEXPECTED, parse_records, required_field
 from quoth.sources.backends.keywords import keywords
 from quoth.sources.backends.mediawiki.api import WikiApi, WikiError, article_url
 from quoth.sources.backends.mediawiki.links import Links
@@ -21,7 +21,7 @@ from quoth.sources.backends.queries import shorten
 from quoth.web.cache import WIKI, PageCache
 from quoth.web.client import HttpClient
 
-A_DAY = {"cache-control": "max-age=86400"}
+CACHE_FOR_A_DAY = {"cache-control": "max-age=86400"}
 MAX_TITLE = 255
 MAX_PREFETCH_QUEUE = 16
 SIMILAR_TITLES = 5
@@ -55,7 +55,7 @@ Page = Article | Disambiguation
 
 
 @dataclass(frozen=True)
-class _Name:
+class _PageKey:
     title: str
     language: str
 
@@ -66,20 +66,20 @@ class MediaWiki:
     def __init__(self, settings: Settings, http: HttpClient) -> None:
         self._api = WikiApi(settings, http)
         self._cache = PageCache(settings.cache_dir / WIKI)
-        self._loads: dict[_Name, asyncio.Task[Page | None]] = {}
-        self._to_prefetch: deque[_Name] = deque(maxlen=MAX_PREFETCH_QUEUE)
+        self._loads: dict[_PageKey, asyncio.Task[Page | None]] = {}
+        self._to_prefetch: deque[_PageKey] = deque(maxlen=MAX_PREFETCH_QUEUE)
         self._prefetcher: asyncio.Task[None] | None = None
 
     async def page(self, title: str, language: str) -> Article | Disambiguation | Missing:
-        """One request for a right title or a redirect; for any other, one more finds the titles near it."""
+        """An exact title or a redirect takes one request. Otherwise a second one finds similar titles."""
         name = _name(title, language)
         if not name.title:
             return Missing(())
         if page := await self._load(name):
             return page
-        match, similar = await self._near(name)
+        match, similar = await self._similar_titles(name)
         if match and (page := await self._load(replace(name, title=match))):
-            self._keep(name, page)
+            self._store(name, page)
             return page
         return Missing(similar or tuple(hit.title for hit in await self.search(name.title, language, SIMILAR_TITLES)))
 
@@ -97,15 +97,15 @@ class MediaWiki:
         await cancel_all(filter(None, [self._prefetcher, *self._loads.values()]))
         self._cache.prune()
 
-    async def _load(self, name: _Name) -> Page | None:
+    async def _load(self, name: _PageKey) -> Page | None:
         if page := self._cached(name):
             return page
-        if self._api.guess and self._api.guess is self._loads.get(name):
-            self._api.guess = None  # The guess was right, and now must not give way.
+        if self._api.prefetch_task and self._api.prefetch_task is self._loads.get(name):
+            self._api.prefetch_task = None  # The page is needed now, so its task must not be cancelled.
         return await asyncio.shield(self._start(name))
 
-    def _start(self, name: _Name) -> asyncio.Task[Page | None]:
-        """One task a page, however many wait for it."""
+    def _start(self, name: _PageKey) -> asyncio.Task[Page | None]:
+        """Concurrent requests for one page share a task."""
 
         def forget(task: asyncio.Task[Page | None]) -> None:
             if self._loads.get(name) is task:
@@ -119,16 +119,16 @@ class MediaWiki:
         return self._loads[name]
 
     async def _prefetch_queued(self) -> None:
-        while self._to_prefetch and self._api.has_spare:
+        while self._to_prefetch and self._api.can_prefetch:
             name = self._to_prefetch.popleft()
             if name not in self._loads and not self._cached(name):
-                guess = self._api.guess = self._start(name)
-                await asyncio.wait([guess])
-                if guess.cancelled() or guess.exception():
+                task = self._api.prefetch_task = self._start(name)
+                await asyncio.wait([task])
+                if task.cancelled() or task.exception():
                     break
         self._to_prefetch.clear()
 
-    async def _parse(self, name: _Name) -> Page | None:
+    async def _parse(self, name: _PageKey) -> Page | None:
         try:
             parsed = await self._api.ask(
                 name.language, "parse", page=name.title, redirects=1, prop="text|links|properties", **CONTENT_ONLY
@@ -137,12 +137,12 @@ class MediaWiki:
             if error.code in NO_SUCH_PAGE:
                 return None
             raise
-        page = _page(parsed, await self._api.article_address(name.language))
+        page = _page(parsed, await self._api.article_url_template(name.language))
         for title in {name.title, page.title}:
-            self._keep(replace(name, title=title), page)
+            self._store(replace(name, title=title), page)
         return page
 
-    async def _near(self, name: _Name) -> tuple[str | None, tuple[str, ...]]:
+    async def _similar_titles(self, name: _PageKey) -> tuple[str | None, tuple[str, ...]]:
         """The title that differs only in case or script, if there is one, and the titles that are like it."""
         words = " ".join(keywords(name.title, name.language))
         if not words:
@@ -150,42 +150,42 @@ class MediaWiki:
         exact = {"generator": "search", "gsrwhat": "nearmatch", "gsrsearch": name.title, "converttitles": 1}
         alike = {"list": "search", "srsearch": words, "srlimit": SIMILAR_TITLES, "srenablerewrites": 1}
         reply = await self._api.ask(name.language, "query", **exact, **alike)
-        matches, similar = _titles(reply.get("pages", [])), _titles(dig(reply, "search"))
+        matches, similar = _titles(reply.get("pages", [])), _titles(required_field(reply, "search"))
         # A plain wiki's near match knows no mixed case, as in "Bay of Teal".
         matches += tuple(title for title in similar if title.casefold() == name.title.casefold())
         return next(iter(matches), None), similar
 
-    def _cached(self, name: _Name) -> Page | None:
+    def _cached(self, name: _PageKey) -> Page | None:
         known = self._cache.get(self._key(name))
         if known and known.fresh:
             with contextlib.suppress(OSError, *MALFORMED):  # A damaged file is only a miss.
                 return _restore(**json.loads(known.path.read_bytes()))
         return None
 
-    def _keep(self, name: _Name, page: Page) -> None:
+    def _store(self, name: _PageKey, page: Page) -> None:
         with contextlib.suppress(OSError):  # On a full disk the page is still good.
             body = self._cache.new_body(self._key(name))
             body.write_text(json.dumps(asdict(page)))
-            self._cache.put(self._key(name), body, A_DAY)
+            self._cache.put(self._key(name), body, CACHE_FOR_A_DAY)
 
-    def _key(self, name: _Name) -> str:
+    def _key(self, name: _PageKey) -> str:
         return f"{self._api.url(name.language)} {name.language} {name.title}"
 
 
-def _name(title: str, language: str) -> _Name:
+def _name(title: str, language: str) -> _PageKey:
     # The API would read "|" as a second title.
-    return _Name(shorten(title.partition("|")[0].replace("_", " "), MAX_TITLE), language)
+    return _PageKey(shorten(title.partition("|")[0].replace("_", " "), MAX_TITLE), language)
 
 
 def _titles(pages: object) -> tuple[str, ...]:
-    return tuple(read_each(pages, lambda page: str(page["title"])))
+    return tuple(parse_records(pages, lambda page: str(page["title"])))
 
 
-def _page(parsed: dict[str, Any], address: str) -> Page:
+def _page(parsed: dict[str, Any], url_template: str) -> Page:
     try:
-        title, html, url = parsed["title"], parsed["text"], article_url(address, parsed["title"])
+        title, html, url = parsed["title"], parsed["text"], article_url(url_template, parsed["title"])
         articles = {link["title"] for link in parsed["links"] if link["ns"] == 0 and link["exists"]}
-        links = Links(html, address, articles)
+        links = Links(html, url_template, articles)
         if "disambiguation" in parsed["properties"]:
             return Disambiguation(title, url, links.in_lists())
         return Article(title, url, html, links.in_lead())

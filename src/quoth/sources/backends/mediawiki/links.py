@@ -7,11 +7,11 @@ from resiliparse.parse.html import ElementNode, HTMLTree
 
 
 class Links:
-    """`address` has $1 in place of a title. `articles` are the linked titles that the wiki says are articles."""
+    """`url_template` has $1 in place of a title. `articles` are the linked titles that the wiki says are articles."""
 
-    def __init__(self, html: str, address: str, articles: Collection[str]) -> None:
+    def __init__(self, html: str, url_template: str, articles: Collection[str]) -> None:
         self._tree = HTMLTree.parse(html)
-        self._before_title = "/" + address.split("/", 3)[-1].partition("$1")[0]
+        self._before_title = "/" + url_template.split("/", 3)[-1].partition("$1")[0]
         self._articles = articles
 
     def in_lead(self) -> tuple[str, ...]:

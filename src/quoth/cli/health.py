@@ -1,4 +1,4 @@
-"""Trying a service with one small, real call."""
+"""Health checks: one small, real call to each service."""
 
 import asyncio
 import contextlib
@@ -20,25 +20,25 @@ from quoth.settings import Settings
 from quoth.sources.backend import Query
 from quoth.sources.registry import BUILT_IN, web_backends
 from quoth.web.browser import NO_CHROMIUM, find_chromium
-from quoth.web.browser.faults import NO_PLAYWRIGHT
+from quoth.web.browser.errors import NO_PLAYWRIGHT
 
 MODEL_SECONDS = 60
 COMMON_WORD = "water"
 
 
 @dataclass(frozen=True)
-class Trial:
+class HealthCheck:
     service: str
     state: Literal["ok", "failed", "absent"]
     """`absent` is for what quoth can do without, or fetches when it is needed."""
     detail: str
 
 
-class _Absent(Exception):
+class _NotInstalled(Exception):
     pass
 
 
-async def try_all(settings: Settings) -> list[Trial]:
+async def check_all(settings: Settings) -> list[HealthCheck]:
     models = [
         ("model", settings.model_name),
         *[("judge", name) for name in [settings.judge_model_name] if name],
@@ -52,29 +52,29 @@ async def try_all(settings: Settings) -> list[Trial]:
             ("history", _open_history(services)),
             ("browser", _find_browser()),
         ]
-        trials = await asyncio.gather(*(_trial(service, attempt, settings) for service, attempt in attempts))
-        if not any(trial.detail.startswith("local:") for trial in trials):
-            trials.append(await _trial("embedded", _find_default_weights(services), settings))
-        return trials
+        checks = await asyncio.gather(*(_run_check(service, attempt, settings) for service, attempt in attempts))
+        if not any(check.detail.startswith("local:") for check in checks):
+            checks.append(await _run_check("embedded", _find_default_weights(services), settings))
+        return checks
 
 
-async def try_model(settings: Settings) -> Trial:
+async def check_model(settings: Settings) -> HealthCheck:
     async with contextlib.aclosing(Services(settings)) as services:
-        return await _trial("model", _ask_model(services, settings.model_name), settings)
+        return await _run_check("model", _ask_model(services, settings.model_name), settings)
 
 
-async def try_search(settings: Settings, source: str) -> Trial:
+async def check_search(settings: Settings, source: str) -> HealthCheck:
     async with contextlib.aclosing(Services(settings)) as services:
-        return await _trial(source, _search(services, source), settings)
+        return await _run_check(source, _search(services, source), settings)
 
 
-async def _trial(service: str, attempt: Coroutine[Any, Any, str], settings: Settings) -> Trial:
+async def _run_check(service: str, attempt: Coroutine[Any, Any, str], settings: Settings) -> HealthCheck:
     try:
-        return Trial(service, "ok", await attempt)
-    except _Absent as absence:
-        return Trial(service, "absent", str(absence))
+        return HealthCheck(service, "ok", await attempt)
+    except _NotInstalled as error:
+        return HealthCheck(service, "absent", str(error))
     except QuothError as error:
-        return Trial(service, "failed", settings.redact(str(error)))
+        return HealthCheck(service, "failed", settings.redact(str(error)))
 
 
 class _LastNotice:
@@ -105,7 +105,7 @@ async def _find_default_weights(services: Services) -> str:
     try:
         return await _ask_model(services, "local:")
     except ConfigError as error:
-        raise _Absent(error) from None
+        raise _NotInstalled(error) from None
 
 
 def _find_weights(name: str) -> str:
@@ -120,7 +120,7 @@ def _find_weights(name: str) -> str:
         revisions = (each for repo in scan_cache_dir().repos if repo.repo_id == source for each in repo.revisions)
         if any(file.file_name.endswith((".gguf", ".safetensors")) for each in revisions for file in each.files):
             return f"{name} is downloaded."
-    raise _Absent(f"{name} is not downloaded yet. The first run that uses it does that.")
+    raise _NotInstalled(f"{name} is not downloaded yet. The first run that uses it does that.")
 
 
 def _sources_in_use(settings: Settings) -> list[str]:
@@ -164,12 +164,12 @@ async def _open_history(services: Services) -> str:
 
 async def _find_browser() -> str:
     if not importlib.util.find_spec("playwright"):
-        raise _Absent(f"A page cannot be read if {NO_PLAYWRIGHT}.")
+        raise _NotInstalled(f"A page cannot be read if {NO_PLAYWRIGHT}.")
     if not (program := find_chromium()):
         from playwright.async_api import async_playwright
 
         async with async_playwright() as playwright:
             program = find_chromium(playwright.chromium.executable_path)
     if not program:
-        raise _Absent(f"A page cannot be read if {NO_CHROMIUM}.")
+        raise _NotInstalled(f"A page cannot be read if {NO_CHROMIUM}.")
     return f"Chromium is at {program}."

@@ -1,4 +1,4 @@
-"""What stops a page from being read in a browser, as `Unreadable`."""
+"""Browser errors, raised as `Unreadable`."""
 
 import contextlib
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ NO_PLAYWRIGHT = (
 
 
 @contextlib.contextmanager
-def faults(what: str) -> Iterator[None]:
+def as_unreadable(what: str) -> Iterator[None]:
     """Raises playwright's errors, and its absence, as `Unreadable`."""
     try:
         from playwright.async_api import Error

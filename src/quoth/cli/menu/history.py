@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator
 
 from quoth.cli.menu.picker import Picker
 from quoth.cli.output import complain
-from quoth.cli.prompts import Back, choose, interruptible, tell
+from quoth.cli.prompts import PromptCancelled, choose, interruptible, print_message
 from quoth.cli.watching import follow, progress_view, show_footer, show_result
 from quoth.report import summary
 from quoth.report.characters import shorten
@@ -25,7 +25,7 @@ async def show_run(researcher: Researcher, events: AsyncGenerator[Event]) -> Res
     return result
 
 
-class Past:
+class HistoryMenu:
     def __init__(self, researcher: Researcher, journal: Journal) -> None:
         self._researcher = researcher
         self._history = History(journal)
@@ -35,8 +35,8 @@ class Past:
         picker = Picker()
         while True:
             run = await self._pick(picker, None)
-            with contextlib.suppress(Back):
-                events = await self._look_into(run)
+            with contextlib.suppress(PromptCancelled):
+                events = await self._run_menu(run)
                 break
         await show_run(self._researcher, events)
 
@@ -45,14 +45,14 @@ class Past:
 
     async def _pick(self, picker: Picker, limit: int | None) -> RunSummary:
         if not (runs := self._history.recent(limit)):
-            tell("There are no runs yet.")
-            raise Back
+            print_message("There are no runs yet.")
+            raise PromptCancelled
         run = await picker.pick(runs)
-        tell(shorten(run.question, 300), "bold")
+        print_message(shorten(run.question, 300), "bold")
         return run
 
-    async def _look_into(self, run: RunSummary) -> AsyncGenerator[Event]:
-        """Shows the run until the user starts it anew, which gives its events, or goes `Back`."""
+    async def _run_menu(self, run: RunSummary) -> AsyncGenerator[Event]:
+        """Shows the run until the user starts it anew, which gives its events, or goes back."""
         result = self._history.result(run.run)
         steps = ["Open", "Show the log", "Run again", *["Resume"] * bool(summary.next_step(result)), "Back"]
         while True:
@@ -63,13 +63,13 @@ class Past:
                 case "Show the log":
                     self._show_log(result)
                 case "Run again":
-                    return self._again(run.run)
+                    return self._rerun(run.run)
                 case "Resume":
                     return self._researcher.resume(run.run)
                 case _:
-                    raise Back
+                    raise PromptCancelled
 
-    def _again(self, run: str) -> AsyncGenerator[Event]:
+    def _rerun(self, run: str) -> AsyncGenerator[Event]:
         """With the same options, and in the same session, without which a follow-up would make no sense."""
         request = self._history.request(run)
         options = request.model_dump(exclude={"question", "earlier"})
@@ -81,7 +81,7 @@ class Past:
             for event in self._history.events(result.run):
                 if not isinstance(event, Text):
                     view.show(event)
-        tell(f"{summary.verdict_line(result)} · {summary.usage_line(result)}", "dim")
+        print_message(f"{summary.verdict_line(result)} · {summary.usage_line(result)}", "dim")
         _show_error(result)
 
 
