@@ -1,4 +1,5 @@
 import textwrap
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
@@ -134,5 +135,5 @@ def test_no_word_is_lost_wherever_it_stands(places):
             canvas.setFontSize(size)
             canvas.drawString(52 + 40 * column, 690 - 11 * row, f"{'Wa ' * (number % 3)}{number}")
 
-    text = read(draw(page), "").text
+    text = normalize("NFKC", read(draw(page), "").text)  # A small number beside a large one is a superscript.
     assert all(str(number) in text for number in range(100, 100 + len(places)))

@@ -12,7 +12,7 @@ from quoth.readers.archives import DAMAGED
 from quoth.readers.metadata import iso_date, meaningful
 from quoth.readers.pdf.blocks import document_blocks
 from quoth.readers.pdf.headings import read_outline
-from quoth.readers.pdf.pages import Page, read_page
+from quoth.readers.pdf.pages import Page, SpanFilter, read_page
 from quoth.readers.strikethrough import require_remaining_text
 
 _LOCKED = {
@@ -22,13 +22,13 @@ _LOCKED = {
 _MAX_RANGES_NAMED = 10
 
 
-def read(data: bytes, url: str) -> Document:
+def read(data: bytes, url: str, keep: SpanFilter | None = None) -> Document:
     try:
         pdf = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
         raise Unreadable(_LOCKED.get(error.err_code, DAMAGED)) from error
     with pdf:
-        pages, damaged = _read_pages(pdf)
+        pages, damaged = _read_pages(pdf, keep)
         outline = read_outline(pdf)
         title, author, created = (_property(pdf, key) for key in ("Title", "Author", "CreationDate"))
     scanned = [number for number, page in pages.items() if page.is_scanned]
@@ -52,13 +52,13 @@ def read(data: bytes, url: str) -> Document:
     )
 
 
-def _read_pages(pdf: pypdfium2.PdfDocument) -> tuple[dict[int, Page], list[int]]:
+def _read_pages(pdf: pypdfium2.PdfDocument, keep: SpanFilter | None) -> tuple[dict[int, Page], list[int]]:
     """The pages by number, and the numbers of those that would not load."""
     pages, damaged = {}, []
     for number in range(1, len(pdf) + 1):
         try:
             with closing(pdf[number - 1]) as page:
-                pages[number] = read_page(page, number)
+                pages[number] = read_page(page, number, keep)
         except pypdfium2.PdfiumError:
             damaged.append(number)
     return pages, damaged

@@ -26,10 +26,12 @@ def find_boilerplate(pages: list[Page]) -> set[Paragraph]:
     return {
         paragraph
         for paragraph, page in in_margins.items()
-        if counts[_pattern(paragraph)] >= often
-        or _PAGE_NUMBER.fullmatch(paragraph.text)
-        or _is_at_edge(paragraph, page)
+        if counts[_pattern(paragraph)] >= often or _is_page_number(paragraph) or _is_at_edge(paragraph, page)
     }
+
+
+def _is_page_number(item: Item) -> bool:
+    return isinstance(item, Paragraph) and bool(_PAGE_NUMBER.fullmatch(item.text))
 
 
 def _is_at_edge(paragraph: Paragraph, page: Page) -> bool:
@@ -49,7 +51,7 @@ def _pattern(paragraph: Paragraph) -> tuple[str, int]:
 
 def _in_margins(page: Page) -> Iterator[Paragraph]:
     """What lies in the margin, or near it as a lone line set well apart from the rest."""
-    if len(page.items) < 2:
+    if len(page.items) < 2 and not any(map(_is_page_number, page.items)):
         return
     ends = min(page.items, key=attrgetter("top")), max(page.items, key=attrgetter("bottom"))
     for item in page.items:

@@ -6,6 +6,7 @@ from statistics import mode
 from quoth.readers.grids import is_figure
 from quoth.readers.pdf.columns import is_running_text
 from quoth.readers.pdf.layout import Line, Span
+from quoth.readers.pdf.paragraphs import LIST_MARK
 
 _MATHEMATICS = re.compile(r"[=←-⇿∀-∑∓-≣⊂-⋿]|^[a-zα-ω]\d?$")
 
@@ -18,7 +19,7 @@ def is_false_table(rows: list[list[str]], lines: list[Line], *, is_grid: bool) -
     if full_rows < 2 or density <= 0.5 or _is_formula([span for line in lines for span in line]):
         return True
     if not any(is_figure(cell) for row in rows for cell in row[1:]):
-        are_footnotes = len(rows[0]) == 2 and all(len(row[0]) <= 2 for row in rows)
+        are_footnotes = len(rows[0]) == 2 and all(len(row[0]) <= 2 or LIST_MARK.fullmatch(row[0]) for row in rows)
         return full_rows < 3 or are_footnotes or _is_prose(lines)
     are_far_apart = lines[1][0].top - lines[0][0].bottom > 1.2 * lines[0][0].size
     return full_rows == 2 and (density <= 0.8 or are_far_apart)

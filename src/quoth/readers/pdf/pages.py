@@ -1,6 +1,7 @@
 """One page as its paragraphs and tables, in reading order."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
@@ -18,6 +19,8 @@ from quoth.readers.pdf.tables import aligned_tables, ruled_tables
 from quoth.readers.pdf.words import STRUCK
 
 Item = Paragraph | Table
+SpanFilter = Callable[[list[Span], Rules, int], list[Span]]
+"""Given the spans, the rules and the number of a page, the spans to lay out."""
 
 _MAX_CHARACTERS_ON_SCAN = 60
 _ENTRY_SIZE = 9
@@ -32,7 +35,7 @@ class Page:
     had_struck: bool
 
 
-def read_page(page: pypdfium2.PdfPage, number: int) -> Page:
+def read_page(page: pypdfium2.PdfPage, number: int, keep: SpanFilter | None = None) -> Page:
     text = PageText(page)
     drawings = read_drawings(page, text.frame)
     spans, rules = _spans_and_rules(page, text, drawings)
@@ -40,21 +43,22 @@ def read_page(page: pypdfium2.PdfPage, number: int) -> Page:
     # A scan often carries a stamp or a page number as real text.
     characters = sum(len(span.text) for span in spans) + len(text.struck)
     is_scanned = drawings.picture_share > (0.5 if spans else 0) and characters < _MAX_CHARACTERS_ON_SCAN
-    items = _items(spans, rules, number)
+    items = _items(keep(spans, rules, number) if keep else spans, rules, number)
     if text.struck:
         items = [item for item in map(_without_placeholders, items) if isinstance(item, Table) or item.text]
     return Page(text.frame.height, items, list(links(page, text)), is_scanned, bool(text.struck))
 
 
-def struck_characters(page: pypdfium2.PdfPage) -> set[int]:
-    """Their indices in a text page that is loaded afterwards, as this may turn the page upright."""
+def page_characters(page: pypdfium2.PdfPage) -> str:
+    """One for each index of a text page that is loaded afterwards, as this may turn the page upright."""
     text = PageText(page)
     _spans_and_rules(page, text, read_drawings(page, text.frame))
-    return text.struck
+    return text.remaining()
 
 
 def _spans_and_rules(page: pypdfium2.PdfPage, text: PageText, drawings: Drawings) -> tuple[list[Span], Rules]:
     """Both without what is struck out, which is noted in `text`."""
+    text.add_underscores(drawings.horizontal_lines)
     rules = drawings.rules()
     spans = text.spans(rules)
     text.struck, strikes = find_struck(text, spans, drawings.horizontal_lines, list(strike_outs(page, text.frame)))

@@ -7,17 +7,18 @@ from itertools import pairwise
 from operator import attrgetter
 
 from quoth.readers.pdf.layout import Paragraph, Span, bounds
+from quoth.readers.pdf.superscripts import is_superscript, raised_text
 from quoth.readers.pdf.words import BREAK, is_right_to_left, join_lines
 
 LIST_MARK = re.compile(r"(?:[-–•·▪■□●○◦‣►➢✓*o]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\])(?: |$)")
-_SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]?[⁰¹²³⁴-⁹]*$")
+_SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]?[⁰¹²³⁴-⁹ⁱᵛˣˡ,]*(?<!,)$")
 # In font sizes, from baseline to baseline.
 _USUAL_LEADING = 1.2
 _WIDEST_LEADING = 2.6
 
 
 def paragraphs(spans: list[Span], page: int) -> list[Paragraph]:
-    lines = list(_lines(spans))
+    lines = list(map(as_line, spans_by_line(spans)))
     leading = _leading(lines)
     groups: list[list[Span]] = []
     for line in lines:
@@ -50,25 +51,28 @@ def _top_down(groups: list[list[Span]]) -> list[list[Span]]:
     return ordered
 
 
-def _lines(spans: list[Span]) -> Iterator[Span]:
+def spans_by_line(spans: list[Span]) -> Iterator[list[Span]]:
     """In the file's order, which keeps a sidebar apart from the text beside it."""
     run: list[Span] = []
     for span in sorted(spans, key=attrgetter("order")):
         if run and not run[-1].is_level_with(span):
-            yield _line(run)
+            yield run
             run = []
         run.append(span)
     if run:
-        yield _line(run)
+        yield run
 
 
-def _line(spans: list[Span]) -> Span:
+def as_line(spans: list[Span]) -> Span:
     if len(spans) == 1:
         return spans[0]
     widest = max(spans, key=attrgetter("width"))
     spans = sorted(spans, key=attrgetter("left"), reverse=is_right_to_left(widest.text))
     left, _, right, _ = bounds(spans)
-    return replace(widest, left=left, right=right, text=" ".join(span.text for span in spans))
+    texts = [span.text for span in spans]
+    if is_superscript(spans[0], spans[1]) and spans[0].overlap(spans[1]) > -spans[1].size:
+        texts[0] = raised_text(texts[0])  # A note's number, set off from its words.
+    return replace(widest, left=left, right=right, text=" ".join(texts))
 
 
 def _leading(lines: list[Span]) -> float:
@@ -92,21 +96,21 @@ def _continues(paragraph: list[Span], line: Span, leading: float) -> bool:
     is_page_number = line.text.isdecimal() and line.left - last.left > 5 * line.size
     if step > max(leading, _USUAL_LEADING) + 0.25 or is_page_number:
         return False
-    is_closed, ends_early = ends_sentence(last.text), _ends_early(paragraph, line)
-    if LIST_MARK.match(line.text) and (ends_early or is_closed or LIST_MARK.match(paragraph[0].text)):
+    is_closed, is_short = ends_sentence(last.text), ends_early(paragraph, line)
+    if LIST_MARK.match(line.text) and (is_short or is_closed or LIST_MARK.match(paragraph[0].text)):
         return False
     if abs(line.size - last.size) > 0.1 * last.size:
-        return line.text[0].islower() and not (is_closed or ends_early)
+        return line.text[0].islower() and not (is_closed or is_short)
     if line.text[0].islower() or is_right_to_left(line.text):
         return True
     if line.bold != last.bold and (len(paragraph) == 1 or is_closed):
         return False
     is_centred = abs(line.x - last.x) < 2 and abs(line.left - last.left) > 2
     is_indented = line.left - last.left > 0.8 * line.size and len(paragraph) > 1
-    return is_centred or not (ends_early or (is_indented and is_closed))
+    return is_centred or not (is_short or (is_indented and is_closed))
 
 
-def _ends_early(paragraph: list[Span], line: Span) -> bool:
+def ends_early(paragraph: list[Span], line: Span) -> bool:
     """Whether the next line's first word would have fitted at the paragraph's end."""
     margin = max(span.right for span in (paragraph[0], *paragraph[-2:], line))
     first_word = min(len(line.text.partition(" ")[0]), 20) + 1
@@ -114,4 +118,4 @@ def _ends_early(paragraph: list[Span], line: Span) -> bool:
 
 
 def ends_sentence(text: str) -> bool:
-    return bool(_SENTENCE_END.search(text[-8:]))
+    return bool(_SENTENCE_END.search(text[-16:]))

@@ -14,9 +14,9 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from quoth.readers.pdf.layout import Box, Frame, Rules, Span, bounds
-from quoth.readers.pdf.words import BREAK, STRUCK, cleaned
+from quoth.readers.pdf.superscripts import LEAST_RISE, is_superscript, raised_text, with_superscripts
+from quoth.readers.pdf.words import BREAK, STRUCK, SUPERSCRIPTS, cleaned
 from quoth.readers.strikethrough import CLOSING, without_struck
-from quoth.readers.typography import superscript
 
 _LINE = re.compile(rf"[^\s{BREAK}][^\r\n{BREAK}]*{BREAK}?")
 _WORD = re.compile(r"\S+")
@@ -28,11 +28,16 @@ _WIDEST_SPACE = 0.7
 _WIDEST_STRETCH = 4
 _WIDEST_SPACE_IN_FIGURE = 0.36
 _PROSE_CHARACTER_WIDTH = 0.56
+_LEAST_RISE_OF_SIGN = 0.42
+_TALLEST_SUPERSCRIPT = 0.62
 _CELL_HINT = re.compile(r"  |\d\S{0,3} \S{0,3}\d|\d\S?$")
 _RIGHT_TO_LEFT_WORD = re.compile("[\u0591-\u05f2\u0620-\u065f\u0671-\u06d3\ufb1d-\ufdff\ufe70-\ufefc]{2,}")
 _SMALL_WORD = re.compile(r" [a-zß-ÿа-я]")
 _NEXT_FIGURE = re.compile(r"(?<=[\d)%–] )[-−($]{0,2}\d")
-_LAST_DIGIT = re.compile(r"(?<=\S)\d(?![\d]|[.,]\d)")
+_PATH = re.compile(r"/\S*")
+_NEXT_WORD = re.compile(r" \S+")
+# In points.
+_WIDEST_UNDERSCORE = 5
 _MIN_FONT_SIZE = 2
 
 
@@ -40,6 +45,7 @@ class PageText:
     def __init__(self, page: pypdfium2.PdfPage) -> None:
         self._rect, self._other_rect, self._matrix = pdfium.FS_RECTF(), pdfium.FS_RECTF(), pdfium.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._edges = [ctypes.c_double() for _ in range(4)]
         self._font_name = ctypes.create_string_buffer(256)
         self.struck: set[int] = set()
         """The indices of the characters to leave out."""
@@ -63,6 +69,23 @@ class PageText:
                 else:
                     spans.append(span)
         return spans
+
+    def remaining(self) -> str:
+        """With a space for each character that is struck out."""
+        return "".join(" " if index in self.struck else character for index, character in enumerate(self._text))
+
+    def add_underscores(self, lines: list[Box]) -> None:
+        """TeX's default fonts have no underscore, so it draws one. PDFium sees a space, which cuts an address short."""
+        short = [line for line in lines if line.width < _WIDEST_UNDERSCORE]
+        for path in _PATH.finditer(self._text) if short else ():
+            end = path.end()
+            while (rest := _NEXT_WORD.match(self._text, end)) and self._has_line_after(end - 1, short):
+                self._text = f"{self._text[:end]}_{self._text[end + 1 :]}"
+                end = rest.end()
+
+    def _has_line_after(self, index: int, lines: list[Box]) -> bool:
+        right, baseline = self._box(index).right, self.baseline(index)
+        return any(abs(line.left - right) < 1.5 and abs(line.y - baseline) < 1 for line in lines)
 
     def characters(self, start: int, end: int) -> Iterator[Span]:
         """Each upright character as a span of its own."""
@@ -131,18 +154,19 @@ class PageText:
         return sum(supplied) < len(supplied) / 10
 
     def _span(self, start: int, end: int, box: Box, text: str) -> Span | None:
+        unmarked = start + (len(text.rstrip(SUPERSCRIPTS).rstrip()) or len(text))
         if self.struck and not self.struck.isdisjoint(range(start, end)):
             text = self._without_struck(start, text).strip()
             if not text or (start in self.struck and text[0] in CLOSING):
                 text = STRUCK + text
         if not (text := cleaned(text)):
             return None
-        # The middle character gives the font, as a span may open with a bullet or a footnote's mark.
-        middle = (start + end - 1) // 2
+        # The middle character gives the font, as a span may open with a bullet and close with footnote marks.
+        middle = (start + unmarked - 1) // 2
         while self._text[middle].isspace():
             middle += 1
         size, baseline = self._size(middle), self.baseline(middle)
-        bold = self._is_bold(end - 1) and self._is_bold(middle)
+        bold = self._is_bold(unmarked - 1) and self._is_bold(middle)
         return Span(box.left, baseline - 0.8 * size, box.right, baseline + 0.2 * size, text, size, bold, start)
 
     def _without_struck(self, start: int, text: str) -> str:
@@ -158,15 +182,29 @@ class PageText:
         return self.frame.box(self._x.value, self._y.value, self._x.value, self._y.value).top
 
     def _with_superscripts(self, start: int, end: int) -> str:
-        text = self._text[start:end]
-        for digit in _LAST_DIGIT.finditer(text):
-            first = text.rfind(" ", 0, digit.start()) + 1
-            base, cut = self._box(start + first), digit.end()
-            while cut > first and _is_raised(self._box(start + cut - 1), base):
-                cut -= 1
-            if cut < digit.end():
-                text = text[:cut] + superscript(text[cut : digit.end()]) + text[digit.end() :]
-        return text
+        line: list[tuple[float, float]] = []
+
+        def is_raised(offset: int) -> bool:
+            if not line:
+                # The text may open or close with a superscript, so its largest character gives the baseline.
+                base = max((start, (start + end - 1) // 2, end - 1), key=self._size)
+                line.append((self.baseline(base), self._size(base)))
+            return self._is_raised(start + offset, *line[0])
+
+        return with_superscripts(self._text[start:end], is_raised)
+
+    def _is_raised(self, index: int, baseline: float, size: float) -> bool:
+        """By its ink, as a font's own superscript glyphs have the size and the baseline of the text around them."""
+        character = self._text[index]
+        left, right, bottom, top = self._edges
+        pdfium.FPDFText_GetCharBox(self._handle, index, left, right, bottom, top)
+        ink = self.frame.box(left.value, bottom.value, right.value, top.value)
+        rise = (baseline - ink.bottom) / size
+        if character.isalnum() and rise > LEAST_RISE and ink.height < _TALLEST_SUPERSCRIPT * size:
+            return True
+        if character in "-−–" and rise > _LEAST_RISE_OF_SIGN:
+            return True
+        return rise > 0 and baseline - self.baseline(index) > LEAST_RISE * size and self._size(index) < 0.9 * size
 
     def _load(self, page: pypdfium2.PdfPage) -> None:
         self._page = page.get_textpage()
@@ -229,15 +267,11 @@ class PageText:
 def _rejoined(before: Span, span: Span, rules: Rules) -> Span | None:
     """PDFium breaks a line at superscripts and subscripts. None if the two are not the parts of such a line."""
     gap = (span.left - before.right) / before.size
-    is_raised = span.size < 0.85 * before.size and span.bottom < before.bottom - 0.2 * before.size
+    is_raised = is_superscript(span, before)
     if not (-0.15 < gap < (0.35 if is_raised else 0.1) and before.is_level_with(span)):
         return None
     if rules.vertical_between(before.right - 1, span.left + 1, span.y):
         return None
-    text = before.text + (" " if gap >= 0.1 else "") + (superscript(span.text) if is_raised else span.text)
+    head = raised_text(before.text) if is_superscript(before, span) else before.text
+    text = head + (" " if gap >= 0.1 else "") + (raised_text(span.text) if is_raised else span.text)
     return replace(span if span.size > before.size else before, left=before.left, right=span.right, text=text)
-
-
-def _is_raised(character: Box, base: Box) -> bool:
-    height = base.bottom - base.top
-    return character.bottom < base.bottom - 0.25 * height and character.top < base.top + 0.1 * height

@@ -8,13 +8,14 @@ BREAK = "\xad"
 """Stands for a hyphen at the end of a line, until the whole document shows whether it belongs to the word."""
 STRUCK = "\ufde0"
 """Holds the place of struck-out text that is all of a span, or all up to a full stop, until the page is laid out."""
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹ⁱᵛˣˡ"
 
 _LIGATURES_AND_FORMS = re.compile("[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\ue000-\uf8ff\ufeff\ufffd]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 _SYMBOL_BULLET = re.compile("^[\uf0a7\uf0b7\uf0d8\uf0fc\uf076\uf06e\x7f](?= |$)")
-_BROKEN_WORD = re.compile(rf"\b(\w*+){BREAK}(\w*)")
+_BROKEN_WORD = re.compile(rf"\b(\w*+){BREAK}([^\W{SUPERSCRIPTS}]*)")
 _PUNCTUATION = ".,;:!?()[]\"'“”‘’"
 
 
@@ -50,7 +51,7 @@ class Vocabulary:
         tokens: set[str] = set()
         for text in texts:
             tokens.update(text.split())
-        self._words = {token.strip(_PUNCTUATION).lower() for token in tokens}
+        self._words = {token.strip(_PUNCTUATION + SUPERSCRIPTS).lower() for token in tokens}
 
     def dehyphenate(self, text: str) -> str:
         return _BROKEN_WORD.sub(self._rejoined_word, text).replace(BREAK, "") if BREAK in text else text
