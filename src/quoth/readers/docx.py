@@ -120,7 +120,7 @@ class _Reader:
         elif tag in ("instrText", "fldSimple"):
             field = element.get("instr") or element.text or ""
             self.links += (Link(text.strip(), target) for target in _HYPERLINK_FIELD.findall(field))
-        elif tag == "r" and attribute(element, "rPr/vertAlign") == "superscript":
+        elif tag == "r" and self._styles.is_raised(element):
             return superscript(text)
         elif tag in _FORMULAS:
             return _FORMULAS[tag].format_map(defaultdict(str, pieces))

@@ -22,9 +22,25 @@ class Styles:
     def is_hidden(self, run: Element) -> bool:
         return _is_set("vanish", (run, *self.chain(attribute(run, "rPr/rStyle"))))
 
+    def is_bold(self, run: Element, paragraph: Element) -> bool:
+        return _is_set("b", self._sources(run, paragraph))
+
+    def is_raised(self, run: Element) -> bool:
+        sources = (run, *self.chain(attribute(run, "rPr/rStyle")))
+        alignment, rise, size = (
+            next(filter(None, (attribute(source, f"rPr/{name}") for source in sources)), "")
+            for name in ("vertAlign", "position", "sz")
+        )
+        # LibreOffice may write a superscript as text that is moved up. Both measures are in half points.
+        is_moved_up = rise.isdecimal() and size.isdecimal() and int(rise) > int(size) / 3
+        return alignment == "superscript" or is_moved_up
+
     def is_struck(self, run: Element, paragraph: Element) -> bool:
-        sources = (run, *self.chain(attribute(run, "rPr/rStyle")), *self.chain(attribute(paragraph, "pPr/pStyle")))
+        sources = self._sources(run, paragraph)
         return _is_set("strike", sources) or _is_set("dstrike", sources)
+
+    def _sources(self, run: Element, paragraph: Element) -> tuple[Element, ...]:
+        return (run, *self.chain(attribute(run, "rPr/rStyle")), *self.chain(attribute(paragraph, "pPr/pStyle")))
 
 
 def has_strike(scope: Element) -> bool:
