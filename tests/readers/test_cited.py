@@ -90,7 +90,7 @@ def test_what_is_no_citation():
         f"or [this](report.md#top). ![Chart]({B})\n\n[2] {A}\n[3] {C}"
     )
     assert report.markdown == r"In \[2023\] and \[0, 1\], 5 km² held 10³ cells (March 2020) [1]. See below, us or this."
-    assert list(report.sources.values()) == [Reference(A, A)]
+    assert list(report.sources.values()) == [Reference(A, A, 2)]
 
 
 def test_an_anchor_that_is_part_of_the_claim_stays():

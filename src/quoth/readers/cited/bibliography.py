@@ -1,6 +1,7 @@
 """Tell a report's bibliography and footnotes from its body, and look their entries up."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,8 +10,9 @@ from itertools import groupby
 
 from quoth.evidence.urls import paper_urls, urls_in
 from quoth.readers.cited.lines import Line
-from quoth.readers.cited.numbers import NOTE_MARK, NUMBERS, SUPERSCRIPT_DIGITS, numbers_in
+from quoth.readers.cited.numbers import NOTE_MARK, NUMBERS, SUPERSCRIPT_DIGITS, number_shown, numbers_in
 from quoth.readers.cited.tokens import ADDRESS, ANY_TOKEN, LINK, Tokens, visible
+from quoth.readers.typography import superscript
 
 YEAR = r"\b(?:1[5-9]|20)\d\d[a-z]?\b"
 
@@ -37,6 +39,8 @@ class Reference:
     label: str
     url: str | None
     """None for an entry with no address, and for a mark with no entry."""
+    number: int | None = None
+    """What the report shows for the note or entry. Not unique: footnotes and a bibliography both count from 1."""
 
 
 class Bibliography:
@@ -48,17 +52,27 @@ class Bibliography:
         """`place` is the number of lines of the body that stand before it."""
         words = _without_key(text)
         names, year = _NAME.findall(words)[:2], re.search(YEAR, words)
-        for key in (*_keys(text), *(f"{name.casefold()} {year[0]}" for name in names if year and name[0].isupper())):
+        keys = [superscript(key) if text[0] in SUPERSCRIPT_DIGITS else key for key in _keys(text)]
+        for key in (*keys, *(f"{name.casefold()} {year[0]}" for name in names if year and name[0].isupper())):
             self._entries[key].append((place, text))
 
-    def look_up(self, key: str, place: int) -> list[Reference]:
+    def entry(self, key: str, place: int) -> tuple[int, str] | None:
         """By number, `^note` or `name year`. Sections may count from 1 again, so the next such entry is meant."""
-        if not (entries := self._entries.get(key)):
+        # Where there are both, ⁷ is a footnote and [7] is in the bibliography.
+        for form in (key, unicodedata.normalize("NFKC", key), superscript(key)):
+            if entries := self._entries.get(form):
+                return entries[min(bisect_left(entries, (place + 1, "")), len(entries) - 1)]
+        return None
+
+    def look_up(self, key: str, place: int) -> list[Reference]:
+        if not (entry := self.entry(key, place)):
             return []
-        text = entries[min(bisect_left(entries, (place + 1, "")), len(entries) - 1)][1]
+        text = entry[1]
         several = [reference for reference in map(self._reference, text.split("; ")) if reference.url]
         several = [reference for reference in several if not self._is_on_site(reference.url or "")]
-        return several if key[0] == "^" and len(several) > 1 else [self._reference(text)]
+        is_note = key[0] == "^" or text[0] in SUPERSCRIPT_DIGITS
+        references = several if is_note and len(several) > 1 else [self._reference(text)]
+        return [replace(reference, number=number_shown(key)) for reference in references]
 
     def _reference(self, text: str) -> Reference:
         linked = [self._tokens.addresses.get(token, "") for _, token in LINK.findall(text)]
@@ -74,7 +88,9 @@ class Bibliography:
 
 def split_bibliography(lines: list[Line], tokens: Tokens) -> tuple[list[Line], Bibliography]:
     lines = [replace(line, text=text) for line in lines for text in _pieces(line)]
-    listed = {*_under_titles(lines), *(index for index, line in enumerate(lines) if _is_marked_entry(line))}
+    titled = set(_under_titles(lines))
+    supplied = {key for index in titled for key in _keys(lines[index].text)}
+    listed = titled | {i for i, line in enumerate(lines) if _is_marked_entry(line) and not _is_wrapped(line, supplied)}
     listed |= set(_untitled(lines, listed))
     body: list[Line] = []
     bibliography = Bibliography(tokens)
@@ -83,7 +99,7 @@ def split_bibliography(lines: list[Line], tokens: Tokens) -> tuple[list[Line], B
         if not is_listed:
             body += section
             continue
-        if body and not _TITLE.fullmatch(visible(section[0].text)) and _is_title(body[-1]):
+        if body and not _TITLE.fullmatch(visible(section[0].text)) and _is_title(body[-1], section[0]):
             body.pop()
         for text in _entries(section):
             bibliography.add(len(body), text)
@@ -116,7 +132,8 @@ def _belongs(line: Line, title: Line) -> bool:
     if title.kind == "heading":
         return line.kind != "heading" or line.prefix > title.prefix
     is_item = "-" in line.prefix and re.search(f"{ADDRESS}|://", line.text)
-    return line.kind != "heading" and bool(is_item or _is_entry(line.text) or line.text[:1].islower())
+    runs_on = line.text[:1].islower() or line.text.startswith(",")
+    return line.kind != "heading" and bool(is_item or _is_entry(line.text) or runs_on)
 
 
 def _untitled(lines: list[Line], listed: set[int]) -> Iterator[int]:
@@ -138,7 +155,9 @@ def _entries(lines: list[Line]) -> Iterator[str]:
     """A numbered entry may go on in further lines, and the footnotes of a page may have run into one."""
     texts: list[str] = []
     for line in lines:
-        if texts and _keys(texts[-1]) and not _keys(line.text) and line.kind == "text" and len(texts[-1]) < 3_000:
+        if line.kind == "note":
+            yield line.text
+        elif texts and _keys(texts[-1]) and not _keys(line.text) and line.kind == "text" and len(texts[-1]) < 3_000:
             texts[-1] += f" {line.text}"
         else:
             texts.append(line.text)
@@ -175,20 +194,32 @@ def _looks_like_reference(text: str) -> bool:
 
 
 def _is_footnote(line: Line) -> bool:
-    """The PDF reader does not tell that a line's first character is raised."""
-    return bool(line.page and re.match(r"\d{1,3} [^a-z\d]", line.text))
+    """For notes that were typed as paragraphs, and are not set apart from the body."""
+    return bool(line.page and re.match(rf"\d{{1,3}} [^a-z\d]|[{SUPERSCRIPT_DIGITS}]", line.text))
 
 
 def _is_marked_entry(line: Line) -> bool:
     """Whether it opens as only an entry does, and not as "[3] shows that", "[2019] Talks began" or a row of marks."""
     text = visible(line.text)
-    if line.kind == "code" or _NOTE.match(text):
+    if line.kind in ("code", "note") or _NOTE.match(text):
         return line.kind != "code"
+    if line.kind in ("columns", "row") and not _looks_like_reference(line.text):
+        return False  # A first cell may open with a mark.
+    if line.page and text[:1] in SUPERSCRIPT_DIGITS:
+        return False  # A PDF's notes are known by their layout, so this may be ¹⁴C.
     number, first = _NUMBER.match(text), _without_key(text)[:1]
     if not number or number[3] or re.fullmatch(YEAR, number[1] or "") or first in "[【":
         return False
     return not first.islower() or _looks_like_reference(line.text)
 
 
-def _is_title(line: Line) -> bool:
+def _is_wrapped(line: Line, supplied: set[str]) -> bool:
+    """Whether a PDF's line opens with the mark of the sentence before, which did not fit on that one's line."""
+    is_prose = line.page and line.kind == "text" and not _ADDRESS_AT_EDGE.search(line.text)
+    return bool(is_prose and line.text[0] == "[" and supplied.intersection(_keys(line.text)))
+
+
+def _is_title(line: Line, first_entry: Line) -> bool:
+    if first_entry.kind == "note":  # Anything may stand above the notes of a page.
+        return line.text.strip(":").casefold() == "notes"
     return line.kind in ("heading", "columns") or (len(line.text) < 40 and not re.search(r"[\d.!?。|]", line.text))

@@ -1,12 +1,14 @@
 """A page's links, footnotes, lists and quotations, written into its text before it is read."""
 
 import re
+import unicodedata
 from urllib.parse import unquote
 
 from resiliparse.parse.html import ElementNode, HTMLTree
 
 from quoth.readers import html
 from quoth.readers.cited.lines import Line, lines_of
+from quoth.readers.cited.numbers import note_mark, value_of
 from quoth.readers.cited.tokens import BOLD, BULLET, NESTED, OPEN, QUOTED, Tokens
 from quoth.readers.decoding import decode
 from quoth.readers.html.dom import attribute, enclose, has_text, prepend, replace, select, words
@@ -64,7 +66,7 @@ def _write_links(body: ElementNode, tokens: Tokens) -> None:
         if closing and has_text(element):
             enclose(element, opening, closing)
         elif target and _is_note_mark(element, target):
-            replace(element, notes.setdefault(target, f"[^#{len(notes)}]"))
+            replace(element, notes.setdefault(target, note_mark(f"#{len(notes)}", _number_of(element))))
         elif "#" in href and (_is_in_contents(element) or words(element).startswith(("↩", "↑", "^"))):
             element.remove()
     for note, mark in notes.items():
@@ -82,12 +84,16 @@ def _is_note_mark(link: ElementNode, target: ElementNode) -> bool:
     return bool(looks_like_one) and not target.matches("h1, h2, h3, h4") and len(words(target)) < _LONGEST_NOTE
 
 
+def _number_of(mark: ElementNode) -> int | None:
+    return value_of(unicodedata.normalize("NFKC", words(mark)).strip("[]【】() ,"))
+
+
 def _is_in_contents(link: ElementNode) -> bool:
     return link.matches("li > a") and not any((node.text or "").strip() for node in (link.prev, link.next) if node)
 
 
 def _write_structure(body: ElementNode) -> None:
-    for bold in select(body, "p > :is(b, strong):only-child"):
+    for bold in select(body, ":is(p, div:not(td *, th *, li *)) > :is(b, strong):only-child"):
         if bold.parent_element and words(bold.parent_element) == words(bold):
             prepend(bold, BOLD)
     flags = {"ul > li": BULLET, "li li": NESTED, "li li li": NESTED, "blockquote, blockquote :is(p, li)": QUOTED}

@@ -17,7 +17,7 @@ _MARK = re.compile("\ufdd9([0-9]+)\ufdda")
 @dataclass(frozen=True, slots=True)
 class Line:
     text: str
-    kind: Literal["text", "heading", "bold", "code", "columns", "row"] = "text"
+    kind: Literal["text", "heading", "bold", "code", "columns", "row", "note"] = "text"
     prefix: str = ""
     """What Markdown puts before a heading, a list's item or a quotation."""
     page: int = 0
@@ -29,17 +29,23 @@ def mark(number: int) -> str:
     return f" \ufdd9{number}\ufdda"
 
 
+def cells_of(row: str) -> list[str]:
+    return re.split(r"(?<!\\)\|", row)
+
+
 def lines_of(blocks: Iterable[Block]) -> Iterator[Line]:
     table = None
     for block in blocks:
         page, main = block.page or 0, block.main
-        if block.kind == "row" and block.header != table:
+        # Tables with no header differ only in their width.
+        shape = (block.header, 0 if block.header else len(cells_of(block.text))) if block.kind == "row" else None
+        if shape and shape != table:
             caption, _, names = _FLAGS.sub("", block.header).rpartition("\n")
             if not caption and " | " in block.text and " | " not in names:
                 caption, names = names, ""
             yield from [Line(caption, "text", "", page, main)] * bool(caption)
-            yield Line(names or " | " * block.text.count(" | "), "columns", "", page, main)
-        table = block.header if block.kind == "row" else None
+            yield Line(names or " | " * (len(cells_of(block.text)) - 1), "columns", "", page, main)
+        table = shape
         if block.kind != "text":
             yield Line(_FLAGS.sub("", block.text), block.kind, "#" * min(block.level, 6), page, main)
             continue
@@ -63,7 +69,8 @@ def _line_markdown(line: Line, tokens: Tokens) -> str:
         fence = "`" * max(3, max(map(len, re.findall("`+", line.text)), default=0) + 1)
         return f"{fence}\n{ANY_TOKEN.sub('', line.text)}\n{fence}"
     if line.kind in ("columns", "row"):
-        cells = [_inline(cell.replace("\\|", "|"), tokens) for cell in re.split(r"(?<!\\)\|", line.text)]
+        # Even in code, a bar would end the cell.
+        cells = ["\\|".join(cells_of(_inline(cell.replace("\\|", "|"), tokens))) for cell in cells_of(line.text)]
         return f"| {' | '.join(cells)} |" + f"\n|{' --- |' * len(cells)}" * (line.kind == "columns")
     text = _inline(line.text, tokens)
     return line.prefix + {"heading": " {}", "bold": "**{}**"}.get(line.kind, "{}").format(text)

@@ -1,10 +1,12 @@
 """Markdown and plain text, rendered with their footnotes and then read as a page."""
 
 import re
+from collections.abc import Sequence
 from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
@@ -25,6 +27,12 @@ class _Parser(MarkdownIt):
         return True  # Nothing is shown in a browser, and a report may cite a file.
 
 
+def _label_as_written(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    """The plugin would number the notes anew. One with a name, or written inline, has no number."""
+    label = tokens[index].meta.get("label") or ""
+    return f"[{label}]" if label.isdecimal() else "*"
+
+
 def read(source: str, tokens: Tokens) -> tuple[str, list[Line]]:
     if len(source.encode(errors="replace")) > markdown.MAX_RENDERED_BYTES:
         raise Unreadable(f"the report is over {markdown.MAX_RENDERED_BYTES / 1e6} MB of text: check it in parts")
@@ -34,6 +42,7 @@ def read(source: str, tokens: Tokens) -> tuple[str, list[Line]]:
     parser = _Parser("js-default", {"html": True, "breaks": True}).use(footnote_plugin).use(front_matter_plugin)
     if not re.search(r"^#{1,6} ", source, re.MULTILINE):
         parser.disable("code")  # Plain text indents its paragraphs.
+    parser.add_render_rule("footnote_caption", _label_as_written)
     found: dict[str, Any] = {}
     markup = parser.render(source, found).replace(_LINK_BREAKER, "")
     for name, link in found.get("references", {}).items():

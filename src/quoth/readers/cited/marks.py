@@ -6,12 +6,23 @@ from dataclasses import replace
 
 from quoth.evidence.urls import URL, paper_urls
 from quoth.readers.cited.bibliography import YEAR, Bibliography, Reference
-from quoth.readers.cited.lines import Line, mark
-from quoth.readers.cited.numbers import NOTE_MARK, NUMBERS, SUPERSCRIPT_DIGITS, USUAL_DIGITS, numbers_in
+from quoth.readers.cited.lines import Line, cells_of, mark
+from quoth.readers.cited.numbers import (
+    NOTE_MARK,
+    NUMBERS,
+    SUPERSCRIPT_DIGITS,
+    SURE_MARK,
+    USUAL_DIGITS,
+    number_shown,
+    numbers_in,
+)
+from quoth.readers.cited.superscripts import with_sure_marks
 from quoth.readers.cited.tokens import ADDRESS, ANY_TOKEN, LINK, OPEN, Tokens, visible
+from quoth.readers.typography import superscript
 
 _MARK = r" \ufdd9\d++\ufdda"
 _MARKS = rf"{_MARK}(?:[ ,;、]*?{_MARK})*+"
+_OPENING_MARKS = re.compile(rf"({_MARKS}) (?=[A-Z])")
 _LEAD_IN = r"(?i:(?:sources?|来源) ?[:：]|see(?: also)?\b|via\b|cf\.)"
 _STOP = r"[.!?。！？”\"]"
 _LINKS = rf"(?:[ ,;]*+(?:and )?{OPEN}[^{OPEN}\ufdd1]{{0,150}}+{ADDRESS}){{1,20}}+"
@@ -35,17 +46,21 @@ class CitationMarker:
 
     def __init__(self, tokens: Tokens, bibliography: Bibliography) -> None:
         self.sources: dict[int, Reference] = {}
-        self._numbers: dict[str, int] = {}
+        self._numbers: dict[tuple[str, int | None], int] = {}
         self._tokens, self._bibliography = tokens, bibliography
         self._place, self._counts_links = 0, False
 
     def marked(self, body: list[Line]) -> list[Line]:
         self._counts_links = any(f"{OPEN}1\ufdd1" in line.text for line in body)
         lines: list[Line] = []
+        body = with_sure_marks(body, self._bibliography)
         for self._place, line in enumerate(body):
             if not (line.main or self._is_cited_prose(line)):
                 continue
-            text = line.text if line.kind == "code" else self._with_marks(line.text)
+            text = self._marked_text(line)
+            if line.page and line.kind == "text" and lines and (wrapped := _OPENING_MARKS.match(text)):
+                _cite_last(lines, wrapped[1])
+                text = text[wrapped.end() :]
             last = lines[-1] if lines else Line("", "code")
             if line.kind not in ("code", "columns", "row") and not re.search(r"[^\W_]", re.sub(_MARK, "", text)):
                 _cite_last(lines, "".join(re.findall(_MARK, text)))
@@ -55,12 +70,24 @@ class CitationMarker:
                 lines.append(replace(line, text=text))
         return lines
 
+    def _marked_text(self, line: Line) -> str:
+        if line.kind in ("columns", "row"):
+            return " | ".join(map(self._marked_cell, cells_of(line.text)))
+        return line.text if line.kind == "code" else self._with_marks(line.text)
+
+    def _marked_cell(self, cell: str) -> str:
+        """A linked number that fills a cell is its value, unless the report numbers its links."""
+        link = LINK.fullmatch(cell.strip())
+        if link and (link[1] or "").isdecimal() and not self._counts_links:
+            return link[1] + self._linked("", link[2])
+        return self._with_marks(cell)
+
     def _with_marks(self, text: str) -> str:
         text = re.sub(r"(?<=[⺀-鿿，。])\n(?=[⺀-鿿])", "", text)
         text = _STANDALONE_LINKS.sub(self._standalone_links, " ".join(text.split()))
         text = LINK.sub(self._link, text).replace(OPEN, "")
         text = NOTE_MARK.sub(lambda note: self._entry(note[1], note[0]), text)
-        text = NUMBERS.sub(self._numbered, text)
+        text = NUMBERS.sub(self._numbered, text).replace(SURE_MARK, "")
         text = URL.sub(self._url, text)
         text = _PAPER.sub(self._paper, text)
         text = _AUTHOR_YEAR.sub(self._author_year, text) if "(" in text else text
@@ -72,7 +99,8 @@ class CitationMarker:
     def _cite(self, references: Iterable[Reference]) -> str:
         marks = ""
         for reference in references:
-            number = self._numbers.setdefault(reference.url or reference.label, len(self._numbers) + 1)
+            key = (reference.url or reference.label, reference.number)
+            number = self._numbers.setdefault(key, len(self._numbers) + 1)
             self.sources.setdefault(number, reference)
             marks += mark(number)
         return marks
@@ -101,19 +129,20 @@ class CitationMarker:
         return ("" if is_bare_reference else anchor) + self._linked(words, link[2])
 
     def _entry(self, key: str, as_written: str) -> str:
-        missing = Reference(f"{as_written} has no entry in the report's bibliography or notes", None)
+        missing = Reference(f"{as_written} has no entry in the report's bibliography or notes", None, number_shown(key))
         return self._cite(self._bibliography.look_up(key, self._place) or [missing])
 
     def _numbered(self, found: re.Match[str]) -> str:
         if not self._may_cite(found):
             return found[0]
         numbers = numbers_in(found[0])
-        is_power = found[0][0] in SUPERSCRIPT_DIGITS and found.string[found.start() - 1] not in ".,;:!?”。，"
+        is_raised = found[0][0] in SUPERSCRIPT_DIGITS
+        is_power = is_raised and found.string[found.start() - 1] not in ".,;:!?”。，"
         if (is_power or found[0][0].isdecimal()) and not any(
             self._bibliography.look_up(number, self._place) for number in numbers
         ):
             return found[0]
-        return "".join(self._entry(number, f"[{number}]") for number in numbers)
+        return "".join(self._entry(superscript(number) if is_raised else number, f"[{number}]") for number in numbers)
 
     def _may_cite(self, found: re.Match[str]) -> bool:
         long = (number for number in numbers_in(found[0]) if len(number) > USUAL_DIGITS)
