@@ -1,20 +1,49 @@
+import compileall
 import contextlib
+import gc
 import os
 import socket
+import sys
 
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+import quoth
 from quoth.runs.history import History
 from quoth.runs.journal import Journal
 from quoth.settings import Settings
 from quoth.web.client import HttpClient
+from tests.support.commands import fork_server
 from tests.support.served import Process, Served
 from tests.support.server import Server
 from tests.support.world import World
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 hypothesis_settings.load_profile("seeded")
+
+SLOW_MARKERS = ("browser", "postgres", "model")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="no browser, Postgres or real model; commands are forked")
+
+
+def pytest_configure(config):
+    if config.option.quick:
+        quick = f"not ({' or '.join(SLOW_MARKERS)})"
+        config.option.markexpr = f"({config.option.markexpr}) and {quick}" if config.option.markexpr else quick
+        config.option.loadscopereorder = False  # Or the files with a few slow tests come last, and one worker idles.
+    if hasattr(config, "workerinput"):
+        return
+    # Where PYTHONDONTWRITEBYTECODE is set, each of hundreds of processes would compile quoth again.
+    compileall.compile_dir(quoth.__path__[0], quiet=2)
+    if config.option.quick and sys.platform == "linux":
+        config.add_cleanup((stack := contextlib.ExitStack()).close)
+        stack.enter_context(fork_server())
+
+
+def pytest_collection_finish():
+    gc.freeze()  # What is imported by now lives for good, and each full collection would walk it.
 
 
 @pytest.fixture(autouse=True)

@@ -1,10 +1,9 @@
 import json
 import signal
-import subprocess
-import sys
 
 import pytest
 
+from tests.support.commands import Command
 from tests.support.model import Say
 from tests.support.world import GROWTH, QUESTION, cli
 
@@ -48,8 +47,7 @@ def test_exit_statuses(world):
 
 def test_ctrl_c_stops_the_run_with_no_traceback(world):
     world.model.will(Say("Late [1].", delay=60))
-    command = [sys.executable, "-m", "quoth", QUESTION, "--events", *LOCAL]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with Command(QUESTION, "--events", *LOCAL) as process:
         next(line for line in process.stdout if "observation" in line)
         process.send_signal(signal.SIGINT)
         out, err = process.communicate(timeout=30)

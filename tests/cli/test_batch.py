@@ -1,8 +1,6 @@
 import csv
 import json
 import signal
-import subprocess
-import sys
 import threading
 from pathlib import Path
 
@@ -12,6 +10,7 @@ from hypothesis import strategies as st
 
 from quoth.batch.tasks import named_tasks, split_tasks
 from quoth.errors import ConfigError
+from tests.support.commands import Command
 from tests.support.model import Say, refusal
 from tests.support.world import GROWTH, cli
 
@@ -126,8 +125,7 @@ def test_an_interrupted_batch_loses_nothing(model, world, blow):
     stuck = threading.Event()
     model.gate = lambda asked: SECOND in asked.text and (stuck.set() or Say(ANSWER, delay=60))
     write(FIRST, SECOND, THIRD)
-    command = [sys.executable, "-m", "quoth", *COMMAND, "--jobs", "1"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with Command(*COMMAND, "--jobs", "1") as process:
         assert stuck.wait(120)
         process.send_signal(blow)
         assert "Traceback" not in process.communicate()[1]

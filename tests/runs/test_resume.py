@@ -3,7 +3,6 @@
 import json
 import random
 import signal
-import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +17,7 @@ from quoth.runs.journal import Journal
 from quoth.settings import Settings
 from quoth.sources.page_store import PAGE
 from quoth.sources.searching import SEARCH
+from tests.support.commands import Command
 from tests.support.crew import REQUEST, role_of, staff_up
 from tests.support.mediawiki import running_wiki
 from tests.support.model import Say, call, refusal
@@ -31,8 +31,7 @@ KILLS = 5
 
 
 def start(*arguments):
-    command = [sys.executable, "-m", "quoth", *arguments, "--events"]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    return Command(*arguments, "--events")
 
 
 def gist(result):

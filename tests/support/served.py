@@ -2,13 +2,13 @@
 
 import json
 import os
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import httpx2
+
+from tests.support.commands import Command
 
 
 def until(condition, seconds=45):
@@ -22,15 +22,13 @@ def until(condition, seconds=45):
 
 class Process:
     def __init__(self, *arguments, **environment):
-        self._command = [sys.executable, "-m", "quoth", *map(str, arguments)]
+        self._arguments = arguments
         self._environment = os.environ | {name: str(value) for name, value in environment.items()}
         self._log = tempfile.NamedTemporaryFile("ab")  # noqa: SIM115 (closed with this object)
         self.start()
 
     def start(self, *more):
-        self.process = subprocess.Popen(
-            [*self._command, *more], env=self._environment, stdout=subprocess.PIPE, stderr=self._log, text=True
-        )
+        self.process = Command(*self._arguments, *more, env=self._environment, stderr=self._log)
 
     @property
     def log_text(self):
