@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from quoth.claims.markup import cited_ids
 from quoth.claims.statements import statements
+
 from quoth.errors import Unreadable
 from quoth.readers.cited import Reference, read_cited
 from quoth.report.export import export

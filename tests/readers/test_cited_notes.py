@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 import typst
-
 from quoth.claims.statements import statements
+
 from quoth.readers.cited import read_cited
 from tests.readers.test_cited import A, B, C, cited, markdown, page
 from tests.readers.test_cited_files import drawn, run, word

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from quoth.agents.conversation import Conversation
+from quoth.answer.marks import citations
+from quoth.answer.parsing import cited_ids
 from quoth.claims.locate import locate
-from quoth.claims.markup import cited_ids, marks
-from quoth.claims.tidying import tidy
 from quoth.evidence.index import MemoryIndex
 from quoth.evidence.markdown import escape
 from quoth.evidence.ranking import rank
@@ -49,10 +49,10 @@ def _quoted(passage_id: int, quoted: Sequence[str]) -> str:
 def cite_best_passages(answer: str, conversation: Conversation) -> str:
     """An answer such as "yes" may rest on several pages, so the judge is given the best of those that were read."""
     passages = conversation.in_view()
-    if cited_ids(tidy(answer)) or not passages:
+    if cited_ids(answer) or not passages:
         return answer
     ids = {passage: passage_id for passage_id, passage in passages.items()}
     holder = locate(answer, conversation.question, passages)
     best = [ids[each.passage] for each in rank(f"{conversation.question} {answer}", MemoryIndex.of(passages.values()))]
     cited = list(dict.fromkeys([*(holder[:1] if holder else ()), *best]))[:CITED_FOR_THE_JUDGE]
-    return f"{answer} {marks(sorted(cited))}"
+    return f"{answer} {citations(sorted(cited))}"

@@ -2,12 +2,13 @@
 
 import contextlib
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from quoth.agents.conversation import Conversation
 from quoth.agents.loop import Agent
 from quoth.agents.session import Session
 from quoth.agents.spec import AgentSpec, Limit
+from quoth.answer.tidying import unfenced
 from quoth.claims.checker import CheckedAnswer, Checker
 from quoth.claims.judge import ModelJudge
 from quoth.models.caller import ModelCaller
@@ -27,8 +28,8 @@ class ModeResult:
     limit: Limit | None = None
     gaps: Sequence[Gap] = ()
     charts: Sequence[Chart] = ()
-    is_summary: bool = False
-    """Whether the documents that it cites were meant to be read whole."""
+    title: str = ""
+    source_numbers: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -67,5 +68,5 @@ class RunContext:
         writer = self.run.request.mode_spec.writer
         async with self.checker(writer, spec.question) as checker:
             result = await self.agent(writer, spec, on_draft=checker.preview).run()
-            checked = await checker.finish("\n\n".join([result.answer, *appendix]))
+            checked = await checker.finish("\n\n".join([unfenced(result.answer), *appendix]))
         return ModeResult(checked, [result.conversation], result.limit)

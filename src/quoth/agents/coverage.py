@@ -1,16 +1,10 @@
 """Saying how much of a document an answer rests on."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from quoth.evidence.passage import Passage
 from quoth.runs.result import Gap
 
-ASKS_FOR_SUMMARY = re.compile(
-    r"\b(?:summar|overview|outline|tl;?dr|main (?:point|finding|argument)|key (?:point|finding|takeaway)|zusammenfass|"
-    r"fasse|r[ée]sum|резюм|перескаж)|总结|概括|摘要|概述|要約",
-    re.IGNORECASE,
-)
 PART_READ = {
     "en": ("Only part of {title} was read: {read} of its {total} passages{pages}.", " (pages {})"),
     "zh": ("{title} 只读了一部分：{total} 段中的 {read} 段{pages}。", "（第 {} 页）"),

@@ -10,14 +10,16 @@ from dataclasses import dataclass, replace
 from quoth.agents.citing import answer_or_closest_quotes, closest_quotes
 from quoth.agents.context import RunContext
 from quoth.agents.conversation import Conversation, interleave
+from quoth.agents.planning import follow_up_questions
 from quoth.agents.spec import AgentResult, AgentSpec, Limit
 from quoth.agents.standard import researcher_spec
+from quoth.answer.parsing import cited_ids
+from quoth.answer.tidying import tidy
 from quoth.background import gather_or_cancel
-from quoth.claims.markup import cited_ids
-from quoth.claims.tidying import tidy
-from quoth.errors import ModelError
+from quoth.errors import BudgetSpent, ModelError, UnusableReply
+from quoth.models.caller import ModelCaller
 from quoth.models.prompts import render
-from quoth.runs.events import AgentStatus
+from quoth.runs.events import AgentStatus, Notice
 from quoth.runs.result import Gap
 from quoth.tools.tool import Tool
 
@@ -77,6 +79,20 @@ class Crew:
             self.notes.append(note := Note(agent, spec.question, tidy(result.answer), self._is_only_quotes(result)))
             if must_cite and not cited_ids(note.text):
                 self.gaps.append(Gap(target=spec.question, reason="no answer was found"))
+
+    async def missing_questions(self, planner: ModelCaller, asked: Sequence[str], guidance: str = "") -> list[str]:
+        """If that cannot be asked, the report is written from what there is, and says so."""
+        try:
+            return await follow_up_questions(planner, self.briefing(), asked, guidance)
+        except ModelError as error:
+            self._run.emit_once(
+                "follow-up", planner.agent, Notice(text=f"No follow-up questions were asked ({error}).")
+            )
+            if isinstance(error, BudgetSpent):
+                self.limit = self.limit or Limit(str(error))
+            elif not isinstance(error, UnusableReply):
+                self.gaps.append(Gap(target="The search for what is still missing", reason=str(error), setback="model"))
+            return []
 
     def evidence(self) -> list[int]:
         """The passages that the notes cite, and then the best of the others that were seen."""

@@ -2,7 +2,7 @@
 
 from quoth.agents.context import ModeResult, RunContext
 from quoth.agents.crew import Crew
-from quoth.agents.planning import follow_up_questions, plan
+from quoth.agents.planning import plan
 from quoth.agents.writing import write_report
 
 
@@ -11,5 +11,5 @@ async def deep(context: RunContext) -> ModeResult:
     questions = await plan(planner, context.session, context.sources.library)
     await crew.research(questions)
     if context.model.profile.can_write:
-        await crew.research(await follow_up_questions(planner, crew.briefing(), questions))
+        await crew.research(await crew.missing_questions(planner, questions))
     return await write_report(context, crew)

@@ -1,14 +1,16 @@
 """Showing an answer while it is being written."""
 
+import re
 from collections.abc import Callable
 
-from quoth.claims.markup import cited_ids
-from quoth.claims.statements import statements
+from quoth.answer.marks import CITATION
 from quoth.models.reasoning import loop_start
 from quoth.runs.events import Event, Retracted, Text
 
 # Until it cites something or grows this long, a reply may still turn out to be the thought before a tool call.
 CERTAIN_LENGTH = 300
+
+_CITED_END = re.compile(rf"{CITATION.pattern}(?:[.。]| ?\||(?=\n|\Z)|(?= [A-Z]))")
 
 
 class Draft:
@@ -27,14 +29,14 @@ class Draft:
         loop = loop_start(reply_text)
         if self._on_draft:
             answer = self._answer_in(reply_text[:loop])
-            if self._shown or len(answer) > CERTAIN_LENGTH or cited_ids(answer):
+            if self._shown or len(answer) > CERTAIN_LENGTH or CITATION.search(answer):
                 self.show(answer)
                 self._on_draft(answer)
         return loop is None
 
     def finished_part(self) -> str:
         """The draft up to its last sentence that has its citation."""
-        return self._shown[: max((each.end for each in statements(self._shown) if each.ids), default=0)]
+        return self._shown[: max((each.end() for each in _CITED_END.finditer(self._shown)), default=0)]
 
     def show(self, answer: str) -> None:
         if not self._on_draft:

@@ -6,8 +6,8 @@ from quoth.agents.acting import call_tools, describe_calls
 from quoth.agents.conversation import Conversation, Step
 from quoth.agents.spec import OUTPUT_LIMIT, AgentResult, AgentSpec, Limit
 from quoth.agents.thinking import Thinker
-from quoth.claims.markup import cited_ids
-from quoth.claims.tidying import tidy
+from quoth.answer.parsing import cited_ids
+from quoth.answer.tidying import unfenced
 from quoth.digests import digest
 from quoth.errors import BudgetSpent
 from quoth.models.caller import ModelCaller
@@ -95,5 +95,5 @@ class Agent:
         conversation = self._conversation
         has_looked = any(step.results for step in conversation.steps)
         found_nothing = has_looked and not (conversation.in_view() or self._pages.pending())
-        cites_a_passage = any(each in conversation.passages for each in cited_ids(tidy(answer)))
+        cites_a_passage = any(each in conversation.passages for each in cited_ids(unfenced(answer)))
         return not (cites_a_passage or found_nothing or self._was_sent_back)

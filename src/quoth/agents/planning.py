@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from quoth.agents.session import Session
 from quoth.agents.standard import DOCUMENTS_NAMED
-from quoth.errors import BudgetSpent, ModelError, UnusableReply
+from quoth.errors import BudgetSpent, UnusableReply
 from quoth.models.caller import ModelCaller
 from quoth.models.interface import Prompt, Reply
 from quoth.models.prompts import render
@@ -69,17 +69,13 @@ async def plan(caller: ModelCaller, session: Session, library: Library | None, g
 
 
 async def follow_up_questions(caller: ModelCaller, notes: str, asked: Sequence[str], guidance: str = "") -> list[str]:
-    """What is still missing. If that cannot be asked, the report is written from what there is."""
+    """What is still missing."""
     run, caller = caller.run, replace(caller, phase="research")
     task = f"Question: {run.request.question}\n\n{notes}"
     steering = "\n".join(f"The user adds: {each}" for each in run.steering)
-    try:
-        found = await caller.ask_json(
-            FollowUps, render("follow_up", most=MAX_FOLLOW_UPS, guidance=guidance), task, steering
-        )
-    except ModelError as error:
-        run.emit_once("follow-up", caller.agent, Notice(text=f"No follow-up questions were asked ({error})."))
-        return []
+    found = await caller.ask_json(
+        FollowUps, render("follow_up", most=MAX_FOLLOW_UPS, guidance=guidance), task, steering
+    )
     return [each for each in _distinct(found.missing) if each not in asked][:MAX_FOLLOW_UPS]
 
 

@@ -4,15 +4,20 @@ from collections.abc import Iterator, Sequence
 
 from quoth.agents.context import ModeResult
 from quoth.agents.coverage import partly_read
+from quoth.agents.standing import confidence, shortfalls
+from quoth.characters import shorten
 from quoth.errors import BudgetSpent
 from quoth.evidence.language import detect_language
 from quoth.evidence.markdown import escape
-from quoth.runs.result import CitedPassage, Claim, Confidence, Gap, Result, Status
+from quoth.runs.request import RunRequest
+from quoth.runs.result import CitedPassage, Gap, Result, Status
 from quoth.runs.run import Run
 from quoth.sources.retriever import Retriever
 from quoth.tools.results import ReadInOrder, Searched, ToolResult
+from quoth.wording import wording_for
 
 CLOSEST_PASSAGES = 3
+TITLE_LENGTH = 80
 
 NOTHING_FOUND = {
     "en": "No answer was found in the sources that were read.",
@@ -30,42 +35,38 @@ def build_result(outcome: ModeResult, run: Run, retriever: Retriever) -> Result:
     language = detect_language(request.question)
     results = [result for conversation in outcome.conversations for result in conversation.results()]
     cited = sorted({each for claim in claims for each in claim.passages if each in run.passages})
-    closest = [each for result in results for each in result.passages][:CLOSEST_PASSAGES] if not claims else []
+    closest = [each for result in results for each in result.passages][:CLOSEST_PASSAGES] if not cited else []
     passages = tuple(CitedPassage.of(each, run.passages[each]) for each in cited or closest)
 
-    lengths = _lengths(outcome, retriever, {run.passages[each].url for each in cited})
+    lengths = _lengths(outcome, retriever, request, {run.passages[each].url for each in cited})
     unread = list(partly_read(lengths, run.passages.values(), language))
     text = outcome.answer.text or NOTHING_FOUND.get(language, NOTHING_FOUND["en"])
     text += "".join(f"\n\n*{escape(gap.reason)}*" for gap in unread)
 
-    status = _status(outcome, bool(cited), all_must_hold=not request.mode_spec.answers_questions)
+    words = wording_for(detect_language(text))
+    reason = " ".join(shortfalls(outcome, words, is_audit=not request.mode_spec.answers_questions))
+    status = _status(outcome, bool(cited), bool(reason))
     gaps = _gaps(outcome, request.question, retriever, results, bool(cited))
     pages = retriever.pages.urls_read() | {each.url for each in run.passages.values() if each.kind == "text"}
     return Result(
         run=run.id, question=request.question, mode=request.mode, status=status, answer=text, claims=claims,
         confidence=confidence(status, claims, passages), passages=passages, gaps=tuple(dict.fromkeys((*gaps, *unread))),
         usage=run.budget.usage.model_copy(update={"pages": len(pages)}), charts=tuple(outcome.charts),
+        reason=reason if status == "partial" else None, revisions=outcome.answer.revisions,
+        title=shorten(outcome.title or request.question, TITLE_LENGTH), source_numbers=dict(outcome.source_numbers),
     )  # fmt: skip
 
 
-def confidence(status: Status, claims: Sequence[Claim], passages: Sequence[CitedPassage]) -> Confidence:
-    facts = [claim.verdict for claim in claims if claim.verdict != "inference"]
-    if status != "answered" or "contradicted" in facts or not facts or facts.count("supported") < len(facts) * 2 / 3:
-        return "low"
-    return "high" if set(facts) == {"supported"} and all(each.kind != "snippet" for each in passages) else "medium"
+def _status(outcome: ModeResult, cites_evidence: bool, has_shortfall: bool) -> Status:
+    if cites_evidence:
+        return "partial" if has_shortfall else "answered"
+    was_cut_off = outcome.limit and not outcome.answer.text
+    return "partial" if was_cut_off and any(each.in_view() for each in outcome.conversations) else "no_evidence"
 
 
-def _status(outcome: ModeResult, cites_evidence: bool, all_must_hold: bool) -> Status:
-    if not cites_evidence:
-        was_cut_off = outcome.limit and not outcome.answer.text
-        return "partial" if was_cut_off and any(each.in_view() for each in outcome.conversations) else "no_evidence"
-    holds = (all if all_must_hold else any)(claim.holds for claim in outcome.answer.claims)
-    return "answered" if holds and outcome.answer.answered and not outcome.limit else "partial"
-
-
-def _lengths(outcome: ModeResult, retriever: Retriever, cited_urls: set[str]) -> dict[str, int]:
+def _lengths(outcome: ModeResult, retriever: Retriever, request: RunRequest, cited_urls: set[str]) -> dict[str, int]:
     """The length of each cited document that was meant to be read whole."""
-    if outcome.is_summary:
+    if outcome.answer.wants_summary and (request.has_documents or "://" in request.question):
         return {url: retriever.count_passages(url) for url in sorted(cited_urls)}
     reads = (read for conversation in outcome.conversations for read in conversation.effects(ReadInOrder))
     return {read.url: read.passages for read in reads if read.url in cited_urls}

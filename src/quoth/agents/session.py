@@ -2,8 +2,8 @@
 
 import contextlib
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from quoth.errors import NotFound
 from quoth.evidence.passage import Passage
@@ -43,9 +43,16 @@ async def load_session(run: Run, journal: Journal, library: Library | None) -> S
     cited = {result.run: [each.id for each in result.passages] for result in results}
     for stored in reversed(latest):
         passages = stored.parse_passages()
-        usable = [each for each in cited[stored.id] if _could_find(run, library, passages[each])]
-        for old in usable[: MAX_PASSAGES - len(ids)]:
-            ids[stored.id, old] = run.id_of(passages[old])
+        # A calculation comes after its inputs, which have lower ids.
+        for old in cited[stored.id]:
+            passage = passages[old]
+            inputs = [ids.get((stored.id, each)) for each in passage.inputs]
+            if passage.kind == "calculation" and all(inputs):
+                ids[stored.id, old] = run.id_of(
+                    _with_new_ids(passage, dict(zip(passage.inputs, filter(None, inputs), strict=True)))
+                )
+            elif len(ids) < MAX_PASSAGES and _could_find(run, library, passage):
+                ids[stored.id, old] = run.id_of(passage)
 
     def renumbered(result: Result) -> str:
         def mark(old: re.Match[str]) -> str:
@@ -72,6 +79,14 @@ def _could_find(run: Run, library: Library | None, passage: Passage) -> bool:
         return bool(library and library.has(passage))
     is_admitted = query_for("", run.request).admits(passage.url, passage.published)
     return passage.kind != "calculation" and run.request.online and is_admitted
+
+
+def _with_new_ids(calculation: Passage, ids: Mapping[int, int]) -> Passage:
+    def call(old: re.Match[str]) -> str:
+        return f"{old[1]}({ids.get(int(old[2]), old[2])})"
+
+    text = re.sub(r"\b(table|passage)\(\s*(\d{1,9})\s*\)", call, calculation.text)
+    return replace(calculation, text=text, inputs=tuple(ids.values()))
 
 
 def _pages_used(stored: StoredRun) -> Iterator[Fetch]:

@@ -7,7 +7,6 @@ from datetime import date
 
 from quoth.agents.citing import answer_with_quotes
 from quoth.agents.context import ModeResult, RunContext
-from quoth.agents.coverage import ASKS_FOR_SUMMARY
 from quoth.agents.dialects import Dialect
 from quoth.agents.dialects.brief import BriefDialect
 from quoth.agents.dialects.native import NativeDialect
@@ -27,9 +26,8 @@ URLS_READ_BY_CODE = 3
 async def standard(context: RunContext) -> ModeResult:
     request = context.run.request
     spec = _follow_up_spec(context) if context.session.history else researcher_spec(context, request.question)
-    result = await context.checked_answer(spec)
-    names_documents = request.has_documents or "://" in request.question
-    return replace(result, is_summary=names_documents and bool(ASKS_FOR_SUMMARY.search(request.question)))
+    # This runs an `Agent`, and has a `Checker` follow its answer as it is written.
+    return await context.checked_answer(spec)
 
 
 def researcher_spec(context: RunContext, question: str) -> AgentSpec:
@@ -41,7 +39,7 @@ def researcher_spec(context: RunContext, question: str) -> AgentSpec:
         question=question,
         tools=[tool for name, tool in context.tools.items() if name != "chart"],
         dialect=dialect_for(request, profile),
-        opening=[_first_search(question)] if _is_fit_as_query(question, bool(documents)) else [],
+        opening=[_first_search(question)] if _is_fit_as_query(question) else [],
     )
     return _without_tool_choice(spec) if profile.tools == "none" else spec
 
@@ -73,12 +71,11 @@ def _without_tool_choice(spec: AgentSpec) -> AgentSpec:
     return replace(spec, dialect=BriefDialect(), cite=answer_with_quotes, opening=reads or [_first_search(words)])
 
 
-def _is_fit_as_query(question: str, has_documents: bool) -> bool:
+def _is_fit_as_query(question: str) -> bool:
     """If so, it is searched before the first model call. Pasted text may be private, and is not sent on unread."""
     is_short = len(question) <= SHORT_QUESTION and "\n" not in question
     names_a_page = URL.search(question) or paper_urls(question)
-    wants_a_summary = has_documents and ASKS_FOR_SUMMARY.search(question)
-    return is_short and not (names_a_page or wants_a_summary)
+    return is_short and not names_a_page
 
 
 def _first_search(question: str) -> ToolCall:

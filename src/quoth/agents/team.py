@@ -4,7 +4,7 @@ from datetime import date
 
 from quoth.agents.context import ModeResult, RunContext
 from quoth.agents.crew import Crew
-from quoth.agents.planning import follow_up_questions, plan
+from quoth.agents.planning import plan
 from quoth.agents.roles import USUAL_ROLES
 from quoth.agents.spec import AgentSpec
 from quoth.agents.standard import dialect_for
@@ -34,7 +34,7 @@ async def team(context: RunContext) -> ModeResult:
     if context.model.profile.can_write:
         await crew.run_agents({name: _analysis_spec(context, crew, role) for name, role in roles.items()})
         crew.set_status("coordinator", AgentStatus(status="working", task="Decide what is still missing"))
-        missing = await follow_up_questions(planner, crew.briefing(), questions, coordinator.instructions)
+        missing = await crew.missing_questions(planner, questions, coordinator.instructions)
     else:
         for name in roles:
             crew.set_status(name, AgentStatus(status="done", output=LEFT_OUT))

@@ -1,156 +1,119 @@
 """Checking a report that somebody else wrote against the sources that it cites."""
 
 import asyncio
-import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from quoth.agents.context import ModeResult, RunContext
+from quoth.agents.report_sources import AGENT, read_report, read_source
+from quoth.answer.exported import without_export_parts
+from quoth.answer.nodes import Node, cite_nodes, cited_in, transformed
+from quoth.answer.parsing import parse
+from quoth.answer.statements import Statement, statements
 from quoth.background import gather_or_cancel
-from quoth.claims.markup import MARK, marks
-from quoth.claims.statements import Statement, neighbours_ids, rewritten, statements
-from quoth.claims.text import Text, evidence_of
-from quoth.claims.tidying import tidy
-from quoth.digests import digest
+from quoth.claims.checks import check
 from quoth.errors import Unreadable
 from quoth.evidence.index import MemoryIndex
 from quoth.evidence.passage import Passage, SplitDocument
 from quoth.evidence.ranking import rank
-from quoth.readers.cited import CitedReport, Reference
-from quoth.readers.worker import ParseJob, as_cited_report
-from quoth.runs.entries import EntryType
-from quoth.runs.events import Action, Observation, Thought
-from quoth.runs.request import RunRequest
+from quoth.readers.cited import Reference
+from quoth.runs.events import Thought
 from quoth.runs.result import Gap
 from quoth.runs.run import Run
-from quoth.sources.backend import Hit
-from quoth.sources.library.files import is_within
-from quoth.sources.page_loader import file_path, is_web
-from quoth.sources.page_store import DOWNLOAD, PageStore
-from quoth.sources.retriever import Sources
 
-AGENT = "verifier"
 MAX_SOURCES = 500
 PASSAGES_PER_SOURCE = 2
 MAX_PASSAGES = 4
-
-_REPORT = EntryType("report", CitedReport)
+CANDIDATES = 20
 
 
 async def verify(context: RunContext) -> ModeResult:
     run = context.run
-    report = await run.once(_REPORT, "report", lambda: _read_report(run, context.sources))
-    if len(report.sources) > MAX_SOURCES:
+    report = await read_report(run, context.sources)
+    blocks = without_export_parts(parse(report.markdown, is_draft=True))
+    references = {number: report.sources[number] for number in cited_in(blocks) if number in report.sources}
+    if len(references) > MAX_SOURCES:
         raise Unreadable(f"The report cites more than {MAX_SOURCES} sources. Verify it a part at a time.")
-    run.emit_once(
-        "report",
-        AGENT,
-        Thought(text=f"Read the {len(report.sources)} sources that {report.title or 'the report'} cites."),
-    )
-    documents = await gather_or_cancel(_read(run, context.pages, source) for source in report.sources.values())
-    sources = {
-        number: each if isinstance(each, str) else _Source(each)
-        for number, each in zip(report.sources, documents, strict=True)
-    }
+    thought = Thought(text=f"Read the {len(references)} sources that {report.title or 'the report'} cites.")
+    run.emit_once("report", AGENT, thought)
+    outcomes = await gather_or_cancel(read_source(run, context.pages, each) for each in references.values())
+    citing = _Citing(run, references, dict(zip(references, outcomes, strict=True)))
 
-    text = tidy(report.markdown)
-    offered = neighbours_ids(text)
-    changes, unreachable = {}, {}
-    for statement in statements(text):
+    said = []
+    for statement in statements(blocks):
         await asyncio.sleep(0)  # A long report takes seconds, and must not hold up a stop or a server's other runs.
-        cited = {
-            number: sources.get(number, "it is not in the list of sources")
-            for number in statement.ids or offered.get(statement, ())
-        }
-        passages = [
-            each for source in cited.values() if isinstance(source, _Source) for each in source.best_for(statement)
-        ]
-        if statement.ids or statement.could_rest_on(passages):
-            changes[statement] = _with_marks(statement.source, list(map(run.id_of, passages)))
-            lost = (
-                f"{_name(report.sources.get(number))}: {why}" for number, why in cited.items() if isinstance(why, str)
-            )
-            unreachable[changes[statement]] = "; ".join(lost)
+        said.append(citing.with_passages(statement))
     async with context.checker(AGENT, "") as checker:
-        checked = await checker.audit(rewritten(text, changes), unreachable)
-    gaps = [
-        Gap(target=_name(report.sources[number]), reason=why) for number, why in sources.items() if isinstance(why, str)
-    ]
-    return ModeResult(checked, gaps=gaps)
+        checked = await checker.audit(citing.in_rows(blocks), said, citing.unread)
+    return ModeResult(checked, gaps=citing.gaps(), title=report.title, source_numbers=citing.source_numbers())
 
 
-async def _read_report(run: Run, sources: Sources) -> CitedReport:
-    address, loader, library = run.request.question, sources.loader, sources.library
-    try:
-        if library and library.holds(address):
-            return await loader.readers.parse(as_cited_report, await library.job(address))
-        return await loader.load(
-            address, as_cited_report, on_download=lambda download: run.record(DOWNLOAD, digest(download.url), download)
+class _Citing:
+    """Turns the report's numbers, which stand for whole sources, into the ids of the passages that match best."""
+
+    def __init__(
+        self, run: Run, references: Mapping[int, Reference], outcomes: Mapping[int, SplitDocument | Unreadable]
+    ) -> None:
+        self.unread: dict[int, str] = {}
+        """By a statement's place, why some source of it was not read."""
+        self._run = run
+        self._references = references
+        self._documents = {number: each for number, each in outcomes.items() if isinstance(each, SplitDocument)}
+        self._failures = {number: str(each) for number, each in outcomes.items() if isinstance(each, Unreadable)}
+        self._indexes = {number: MemoryIndex([document]) for number, document in self._documents.items()}
+        self._first_id: dict[int, int] = {}
+
+    def with_passages(self, statement: Statement) -> Statement:
+        numbers = statement.ids or statement.nearby
+        ids = {number: self._best_ids(statement, number) for number in numbers if number in self._documents}
+        if lost := [self._why_unread(number) for number in statement.ids if number not in ids]:
+            self.unread[statement.place] = "; ".join(lost)
+        content = transformed(statement.content, "cite", lambda cite: cite_nodes(ids.get(cite.passage or 0, ())))
+        found = tuple(each for group in ids.values() for each in group)
+        is_cell = statement.kind == "cell"
+        return replace(
+            statement,
+            content=content,
+            ids=found if statement.ids else (),
+            nearby=found if is_cell or not statement.ids else (),
         )
-    except Unreadable as error:
-        raise Unreadable(f"The report {address} cannot be read: {error}") from None
 
+    def in_rows(self, blocks: Sequence[Node]) -> tuple[Node, ...]:
+        """For the citations that are in no statement, as in a table's column of sources."""
+        return transformed(
+            blocks, "cite", lambda cite: cite_nodes(filter(None, [self._first_id.get(cite.passage or 0)]))
+        )
 
-class _Source:
-    def __init__(self, document: SplitDocument) -> None:
-        self._document = document
-        self._index = MemoryIndex([document])
+    def gaps(self) -> list[Gap]:
+        return [Gap(target=self._name(number), reason=why) for number, why in self._failures.items()]
 
-    def best_for(self, statement: Statement) -> list[Passage]:
+    def source_numbers(self) -> dict[str, int]:
+        numbers = ((each.url, self._references[number].number) for number, each in reversed(self._documents.items()))
+        return {url: number for url, number in numbers if number}
+
+    def _best_ids(self, statement: Statement, number: int) -> list[int]:
         """The closest passages, and further ones as long as they supply a figure that the claim has."""
-        claim = Text(statement.text)
-        ranked = [each.passage for each in rank(f"{statement.context} {statement.text}", self._index)[:20]]
-        chosen = ranked[:PASSAGES_PER_SOURCE] or list(self._document.passages[:1])
+
+        def lacking(passages: Sequence[Passage]) -> int:
+            numbered = dict(enumerate(passages, 1))
+            return len(check(replace(statement, ids=tuple(numbered), nearby=()), numbered, "").missing)
+
+        query = f"{statement.context[-200:]} {statement.text}"
+        ranked = [each.passage for each in rank(query, self._indexes[number])[:CANDIDATES]]
+        chosen = ranked[:PASSAGES_PER_SOURCE] or list(self._documents[number].passages[:1])
+        missing = lacking(chosen)
         for passage in ranked[PASSAGES_PER_SOURCE:]:
-            if len(chosen) == MAX_PASSAGES or not (lacking := len(evidence_of(chosen).lacks(claim))):
+            if len(chosen) == MAX_PASSAGES or not missing:
                 break
-            if len(evidence_of([*chosen, passage]).lacks(claim)) < lacking:
-                chosen.append(passage)
-        return chosen
+            if (fewer := lacking([*chosen, passage])) < missing:
+                chosen, missing = [*chosen, passage], fewer
+        ids = list(map(self._run.id_of, chosen))
+        self._first_id.setdefault(number, ids[0])
+        return ids
 
+    def _why_unread(self, number: int) -> str:
+        return f"{self._name(number)}: {self._failures.get(number, 'it is not in the list of sources')}"
 
-async def _read(run: Run, pages: PageStore, source: Reference) -> SplitDocument | str:
-    """A source's text, or why there is none."""
-    if not source.url:
-        return "the report gives no address for it"
-    url = source.url
-    run.emit_once(url, AGENT, Action(tool="read", arguments={"url": url}))
-    outcome: SplitDocument | str
-    if is_web(url):
-        page = pages.fetch(Hit(url, ""), named_by_user=True)
-        await page.wait()
-        outcome = page.document or str(page.failure)
-    else:
-        outcome = await _read_file(run.request, pages, url)
-    summary = (
-        f"could not be read: {outcome}"
-        if isinstance(outcome, str)
-        else f"{len(outcome.passages)} passages of {outcome.title}"
-    )
-    sources = () if isinstance(outcome, str) else ((outcome.title, outcome.url),)
-    run.emit_once(url, AGENT, Observation(tool="read", summary=summary, sources=sources))
-    return outcome
-
-
-async def _read_file(request: RunRequest, pages: PageStore, url: str) -> SplitDocument | str:
-    """A report from a stranger must not get any file of the user's sent to a judge: only those beside it are read."""
-    address, path = request.question, file_path(url).resolve()
-    roots = [
-        *map(file_path, request.docs),
-        *([] if is_web(address) or request.uploads else [file_path(address).resolve().parent]),
-    ]
-    if not is_within(path, roots):
-        return "it is hidden, ignored by git or outside the report's folder; pass it as --docs to have it read"
-    try:
-        return await pages.parse_and_add(ParseJob(path, url))
-    except Unreadable as error:
-        return str(error)
-
-
-def _with_marks(source: str, ids: list[int]) -> str:
-    """The report's own marks give way to passage ids, which stand where its last mark stood."""
-    *before, after = re.split(rf" ?{MARK.pattern}", source)[::2]
-    cited = f" {marks(ids)}".rstrip()
-    return "".join(before) + cited + after if before else after + cited
-
-
-def _name(source: Reference | None) -> str:
-    return (source.url or source.label) if source else "its source"
+    def _name(self, number: int) -> str:
+        reference = self._references.get(number)
+        return (reference.url or reference.label) if reference else "its source"

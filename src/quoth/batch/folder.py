@@ -7,7 +7,7 @@ from pathlib import Path
 from quoth.batch.tasks import Task
 from quoth.errors import StorageError
 from quoth.report import summary
-from quoth.report.markdown import as_markdown
+from quoth.report.markdown import as_document
 from quoth.report.spreadsheet import as_csv
 from quoth.runs.result import Result
 
@@ -47,7 +47,7 @@ class BatchFolder:
         """A final report is written once, since the user may go on to edit it."""
         with self._storage_errors():
             if not (self._final_marker(task).exists() and self.report(task).exists()):
-                self.report(task).write_text(as_markdown(result), "utf-8")
+                self.report(task).write_text(as_document(result), "utf-8")
             if is_done(result):
                 self._final_marker(task).touch()
 

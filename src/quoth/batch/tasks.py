@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import click
 
+from quoth.characters import harmless
 from quoth.digests import digest
 from quoth.errors import ConfigError
-from quoth.report.characters import harmless
 
 MAX_TASKS = 100_000
 NAME_LENGTH = 48

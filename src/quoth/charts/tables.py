@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from quoth.claims.statements import Statement
+from quoth.answer.parsing import parse
+from quoth.answer.statements import statements
 from quoth.evidence.markdown import escape
 from quoth.runs.result import Chart, Claim, Point
 
@@ -13,14 +14,10 @@ def as_table(chart: Chart) -> str:
 
 
 def with_checked_points(chart: Chart, claims: Sequence[Claim]) -> Chart:
-    holding = {(claim.text, claim.passages[:1]) for claim in claims if claim.verdict in ("supported", "unchecked")}
-    points = tuple(each for each in chart.points if _as_claimed(each, chart) in holding)
+    holding = {(claim.text, claim.passages[:1]) for claim in claims if claim.support}
+    cells = [each for each in statements(parse(as_table(chart), is_draft=True)) if each.kind == "cell" and each.ids]
+    points = tuple(point for point, cell in zip(chart.points, cells, strict=False) if (cell.text, cell.ids) in holding)
     return chart.model_copy(update={"points": points, "left_out": len(chart.points) - len(points)})
-
-
-def _as_claimed(point: Point, chart: Chart) -> tuple[str, tuple[int]]:
-    """The text and the citation of the claim that the point's row becomes."""
-    return Statement(_row(point, chart), 0).text, (point.passage,)
 
 
 def _row(point: Point, chart: Chart) -> str:

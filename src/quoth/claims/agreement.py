@@ -1,58 +1,63 @@
-"""Whether one value says the same as another, and whether it stands in another's place."""
+"""Whether one value says the same as another, and whether it could be mistaken for it."""
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 from quoth.claims.values import Amount, Day, Value
 from quoth.evidence.urls import url_key
 
 ABOUT = 0.1
+# A month is not quite 30 days, nor a kilobyte 1,000 bytes.
+CONVERSION_ERROR = 0.025
 
 
-def agrees(claimed: Value, stated: Value, *, exact: bool = False, scales: Sequence[float] = ()) -> bool:
-    """`scales` are those that the source names apart from its numbers, as in "(in millions)"."""
-    if claimed.kind == "url":
-        return stated.kind == "url" and url_key(claimed.text) == url_key(stated.text)
+def agrees(claimed: Value, stated: Value, *, exact: bool = False) -> bool:
+    if claimed.kind == "url" or stated.kind == "url":
+        return claimed.kind == stated.kind and url_key(claimed.text) == url_key(stated.text)
     if claimed.kind == "date":
         return any(_same_day(one, other) for one in claimed.days for other in stated.days)
-    if {claimed.hedge, stated.hedge} == {"over", "under"}:
+    if {claimed.hedge, stated.hedge} == {"over", "under"} or not is_comparable(claimed, stated):
         return False
-    if claimed.kind == "percent" and stated.kind in ("year", "date"):
-        return False
-    exact = exact or stated.kind == "date" or (claimed.kind == "year" and not claimed.hedge) or stated.kind == "year"
-    sizes = [amount.size for amount in stated.amounts]
-    if stated.kind == "number" and not exact:
-        sizes += [size * scale for size in sizes for scale in scales]
-        sizes += [size * 100 for size in sizes if claimed.kind == "percent" and size < 1]
-    elif claimed.kind == "number":
-        sizes += [day for _, _, day in stated.days if day]
-    if exact or (stated.kind == "percent" and claimed.kind != "percent"):
+    if claimed.unit and stated.unit and claimed.unit != stated.unit:
+        ratio = stated.unit.factor / claimed.unit.factor
+        return any(_converts_to(size * ratio, amount, claimed.hedge) for amount, size in _readings(claimed, stated))
+    is_time = stated.kind in ("date", "year") or (claimed.kind == "year" and not claimed.hedge)
+    if exact or is_time or (stated.kind == "percent" and claimed.kind != "percent"):
+        sizes = [each.size for each in stated.amounts] + [day for *_, day in stated.days if day and not claimed.unit]
         return any(_equal(amount.size, size) for amount in claimed.amounts for size in sizes)
-    return any(_rounds_to(size, amount, claimed.hedge) for amount in claimed.amounts for size in sizes)
+    return any(rounds_to(size, amount, claimed.hedge) for amount, size in _readings(claimed, stated))
+
+
+def is_comparable(claimed: Value, stated: Value) -> bool:
+    """Euros are not dollars, and hours are no percentage."""
+    if "percent" in (claimed.kind, stated.kind):
+        return not (claimed.unit or stated.unit or stated.kind in ("year", "date"))
+    if stated.kind == "date" and claimed.unit:
+        return False
+    return not (claimed.unit and stated.unit) or claimed.unit.dimension == stated.unit.dimension
 
 
 def is_within(bound: Value, value: Value) -> bool:
     """Whether `value` is on the right side of a bound such as "over 50 %"."""
-    if (
-        bound.hedge not in ("over", "under")
-        or value.hedge not in ("", "about", bound.hedge)
-        or bound.kind != value.kind
-    ):
+    if bound.hedge not in ("over", "under") or value.hedge not in ("", "about", bound.hedge):
         return False
-    return (value.amounts[0].size > bound.amounts[0].size) == (bound.hedge == "over")
+    if bound.kind != value.kind or not is_comparable(bound, value):
+        return False
+    ratio = value.unit.factor / bound.unit.factor if bound.unit and value.unit else 1
+    size, limit = value.amounts[0].size * max(value.scales, default=1) * ratio, bound.amounts[0].size
+    return (size > limit) == (bound.hedge == "over")
 
 
 def is_like(claimed: Value, stated: Value) -> bool:
     """Whether the two are the kind of thing that could be mixed up."""
     if claimed.kind == "identifier":
-        return stated.kind == "identifier" and _skeleton(claimed.text) == _skeleton(stated.text) != _squashed(
-            stated.text
-        )
+        has_digits = _skeleton(stated.text) != _squashed(stated.text)
+        return stated.kind == "identifier" and has_digits and _skeleton(claimed.text) == _skeleton(stated.text)
     if claimed.kind == "year":
         return stated.kind == "year" or (stated.kind == "date" and bool(stated.amounts))
-    return claimed.kind == stated.kind and stated.spelling != "loose"
+    return claimed.kind == stated.kind and stated.spelling != "loose" and is_comparable(claimed, stated)
 
 
 def names(identifier: str, text: str) -> bool:
@@ -66,7 +71,7 @@ def names(identifier: str, text: str) -> bool:
     return bool(re.search(rf"{opening}{pattern}{closing}", text, re.IGNORECASE))
 
 
-def _rounds_to(size: float, claimed: Amount, hedge: str) -> bool:
+def rounds_to(size: float, claimed: Amount, hedge: str) -> bool:
     if _equal(size, claimed.size):
         return True
     distance, round_step = size - claimed.size, _round_step(claimed)
@@ -75,11 +80,30 @@ def _rounds_to(size: float, claimed: Amount, hedge: str) -> bool:
     # Without a word such as "about", closing zeros are rounding only after two real digits: 12,000 but not 10.
     is_rounded = hedge == "about" or claimed.size >= max(1000, round_step * 10)
     slack = min(round_step / 2, ABOUT * size) if is_rounded else 0
-    return abs(distance) <= max(slack, min(claimed.step / 2, size / 4)) * 1.000001
+    return abs(distance) <= max(slack, min(claimed.step / 2, size / 4 if claimed.size else math.inf)) * 1.000001
+
+
+def _converts_to(size: float, claimed: Amount, hedge: str) -> bool:
+    is_close = abs(size - claimed.size) <= size * CONVERSION_ERROR
+    return (is_close and claimed.step >= 1) or (
+        rounds_to(size, claimed, hedge) and bool(is_close or hedge or claimed.step < 1)
+    )
+
+
+def _readings(claimed: Value, stated: Value) -> Iterator[tuple[Amount, float]]:
+    """Pairs to compare. A scale in a header may not be meant for every figure, so one side may go without its own."""
+    pairs = [(own, other) for own in claimed.scales or (1,) for other in stated.scales or (1,)]
+    if not (claimed.scales and stated.scales and 1 not in stated.scales):
+        pairs.append((1, 1))
+    if claimed.kind == "percent":
+        pairs = [(1, 1), *[(1, 100)] * (stated.kind == "number" and stated.amounts[0].size < 1)]
+    for own, other in pairs:
+        for amount in claimed.amounts:
+            yield from ((Amount(amount.size * own, amount.step * own), each.size * other) for each in stated.amounts)
 
 
 def _equal(one: float, other: float) -> bool:
-    return math.isclose(one, other, rel_tol=1e-15)
+    return math.isclose(one, other, rel_tol=1e-13)
 
 
 def _round_step(amount: Amount) -> float:

@@ -1,211 +1,189 @@
-"""A draft in, a checked answer out: code, then the judge, then one repair, and a mark on whatever still fails."""
+"""A draft in, a checked answer out: the checks in code, then the judge, then one repair, and a mark on what fails."""
 
 import asyncio
-from collections.abc import Iterator, Mapping, Sequence
+import functools
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from quoth.background import cancel_all
+from quoth.answer.nodes import Node, text_node
+from quoth.answer.parsing import Blocks
+from quoth.answer.rendering import render, render_line
+from quoth.answer.statements import Statement, rewritten, statements
+from quoth.answer.tidying import read_draft
 from quoth.claims.checks import CheckResult, check
-from quoth.claims.judge import Judge, Opinion, ask_repairs
-from quoth.claims.markup import marks
-from quoth.claims.statements import Statement, neighbours_ids, rewritten, statements
-from quoth.claims.text import evidence_of
-from quoth.claims.tidying import tidy, without_repeats
-from quoth.claims.verdicts import decide, marked, settle
-from quoth.errors import ContextFull, ModelError, UnusableReply
-from quoth.evidence.index import MemoryIndex
-from quoth.evidence.ranking import rank
-from quoth.evidence.terms import terms
+from quoth.claims.judge import Judge, Opinion
+from quoth.claims.judging import Judgement, Judging
+from quoth.claims.repair import propose_repairs, with_citations
+from quoth.claims.verdicts import Ruling, decide
+from quoth.errors import ModelError
+from quoth.evidence.passage import with_inputs
 from quoth.models.caller import ModelCaller
 from quoth.runs.events import Checked, Notice, Revised
-from quoth.runs.result import Claim
+from quoth.runs.result import Claim, Revision
 
-BATCH = 5
-MAX_BATCH = 12
-BATCHES_AT_ONCE = 8
-MAX_REPAIRS = 20
-REPAIR_CANDIDATES = 2
-# A heading or lead-in of this many words may be making a claim.
-LONG_LABEL = 6
-
-Batch = tuple[Statement, ...]
-Rulings = dict[Statement, Claim | None]
+Rulings = dict[Statement, Ruling]
 
 
 @dataclass(frozen=True)
 class CheckedAnswer:
     text: str
     claims: tuple[Claim, ...]
-    answered: bool
-    """Whether the judge, if there was one, found that the question is answered."""
+    answered: bool = True
+    """Whether the judge, if there was one, found that the claims that hold answer the question."""
+    wants_summary: bool = False
+    revisions: tuple[Revision, ...] = ()
     judge_error: ModelError | None = None
 
 
 class Checker:
     def __init__(self, writer: ModelCaller, judge: Judge | None, question: str) -> None:
         self._writer = writer
-        self._judge = judge
         self._question = question
         self._passages = writer.run.passages
-        self._rulings: dict[Batch, asyncio.Task[Rulings]] = {}
-        self._answers_question: dict[Batch, bool] = {}
-        self._judge_error: ModelError | None = None
+        self._check = functools.cache(self._check_in_code)
+        self._judging = Judging(judge, question, self._check) if judge else None
         self._previewed = 0
-        self._judging = asyncio.Semaphore(BATCHES_AT_ONCE)
 
     def preview(self, draft: str) -> None:
-        """Start on the finished paragraphs of a draft that is still being written."""
-        finished = draft.rfind("\n") + 1
+        """Start on the finished lines of a draft that is still being written."""
+        finished = draft.rstrip().rfind("\n") + 1
         # Each look reads the whole draft, so they come further apart as it grows.
-        if not self._previewed <= finished <= self._previewed * 1.05:
+        if self._judging and not self._previewed <= finished <= self._previewed * 1.05:
             self._previewed = finished
-            for batch in list(_batches(self._cleaned(draft[:finished]) + "\n\nMore."))[:-1]:
-                self._ruling(batch)
+            self._judging.start(statements(self._read(draft[:finished])))
 
     async def finish(self, draft: str) -> CheckedAnswer:
-        text = self._cleaned(draft)
-        rulings = await self._rule_on(text)
-        failed = {statement: claim for statement, claim in rulings.items() if claim and not claim.holds}
-        return self._conclude(text, rulings, await self._repair(failed))
+        blocks = self._read(draft)
+        return await self._check_all(blocks, statements(blocks), may_repair=True)
 
-    async def audit(self, text: str, unreachable: Mapping[str, str]) -> CheckedAnswer:
-        """For somebody else's text, which stays as it is. `unreachable` says why a statement's source was not read."""
-        rulings = await self._rule_on(text)
-        for statement in statements(text):
-            claim, why = rulings.get(statement), unreachable.get(statement.source)
-            if why and not (claim and claim.verdict in ("supported", "unchecked")):
-                rulings[statement] = Claim(
-                    text=statement.text, passages=statement.ids, verdict="unreachable", reason=why
-                )
-        return replace(self._conclude(text, rulings, {}), answered=True)
+    async def audit(self, blocks: Blocks, said: Sequence[Statement], unread: Mapping[int, str]) -> CheckedAnswer:
+        """For somebody else's text, which is not repaired. `unread` says, by place, why a source was not read."""
+        return await self._check_all(blocks, said, may_repair=False, unread=unread)
 
     async def aclose(self) -> None:
-        await cancel_all(self._rulings.values())
+        if self._judging:
+            await self._judging.aclose()
 
-    def _cleaned(self, draft: str) -> str:
-        """Writers often cite once for several sentences. Each gets the citation, to be checked against it."""
-        text = without_repeats(tidy(draft, [each.url for each in self._passages.values()]))
-        borrowed = {
-            statement: f"{statement.source} {marks(ids)}"
-            for statement, ids in neighbours_ids(text).items()
-            if statement.could_rest_on([self._passages[each] for each in ids if each in self._passages])
+    def _read(self, draft: str) -> Blocks:
+        return read_draft(draft, [each.url for each in self._passages.values()])
+
+    def _check_in_code(self, statement: Statement) -> CheckResult:
+        return check(statement, self._passages, self._question)
+
+    async def _check_all(
+        self, blocks: Blocks, said: Sequence[Statement], *, may_repair: bool, unread: Mapping[int, str] | None = None
+    ) -> CheckedAnswer:
+        judging = self._judging
+        judgement = await judging.judge_all(said, render(blocks)) if judging and said else Judgement({})
+        rulings = _with_unread(self._rule(said, judgement.opinions), unread or {})
+        revisions: list[Revision] = []
+        if judging and not judging.error and any(each.has_failed for each in rulings.values()):
+            # A conclusion may have rested on a claim that failed, so it is judged again while the repair is asked for.
+            repairs, second = await asyncio.gather(
+                self._repair(judging, rulings if may_repair else {}), self._review(judging, blocks, rulings, judgement)
+            )
+            revisions = [_revision(old, repairs[old.place][0], rulings[old]) for old in said if old.place in repairs]
+            said = [repairs[each.place][0] if each.place in repairs else each for each in said]
+            opinions = judgement.opinions | dict(repairs.values())
+            judgement, first = (
+                replace(second, opinions=opinions | second.opinions),
+                replace(judgement, opinions=opinions),
+            )
+            if repairs and judgement != first:
+                third = await self._review(judging, blocks, self._rule(said, opinions), first)
+                judgement = replace(third, opinions=opinions | third.opinions)
+            rulings = _with_unread(self._rule(said, judgement.opinions), unread or {})
+        return self._conclude(blocks, rulings, judgement, revisions)
+
+    def _rule(self, said: Sequence[Statement], opinions: Mapping[Statement, Opinion]) -> Rulings:
+        """Facts first, since a conclusion may use only the figures of those that hold."""
+        rulings = {each: decide(self._check(each), opinions.get(each), self._question) for each in said}
+        holding = [each.text for each, ruling in rulings.items() if ruling.support]
+        for each, ruling in rulings.items():
+            if not ruling.support:
+                rulings[each] = decide(self._check(each), opinions.get(each), self._question, holding)
+        return rulings
+
+    async def _review(self, judging: Judging, blocks: Blocks, rulings: Rulings, first: Judgement) -> Judgement:
+        """The conclusions, and whether the question is still answered, with the claims that failed marked as such."""
+        conclusions = [each for each, ruling in rulings.items() if ruling.verdict == "inference" and not each.ids]
+        if not any(ruling.support for ruling in rulings.values()):
+            return replace(first, opinions={})
+        failed = {
+            each.place: _marked(each, ruling) if ruling.has_failed else each.content for each, ruling in rulings.items()
         }
-        return rewritten(text, borrowed)
+        second = await judging.review(conclusions, render(rewritten(blocks, failed)))
+        return replace(second, wants_summary=first.wants_summary)
 
-    async def _rule_on(self, text: str) -> Rulings:
-        batches = list(_batches(text))
-        rulings = await asyncio.gather(*map(self._ruling, batches))
-        self._answers_question = {batch: view for batch, view in self._answers_question.items() if batch in batches}
-        return {statement: claim for ruling in rulings for statement, claim in ruling.items()}
-
-    def _ruling(self, batch: Batch) -> asyncio.Task[Rulings]:
-        if batch not in self._rulings:
-            self._rulings[batch] = asyncio.create_task(self._rule(batch))
-        return self._rulings[batch]
-
-    async def _rule(self, batch: Batch) -> Rulings:
-        findings = {statement: check(statement, self._passages, self._question) for statement in batch}
-        opinions = await self._opinions(batch, [(each, found) for each, found in findings.items() if not found.failure])
-        return {each: decide(each, found, opinions.get(each), self._passages) for each, found in findings.items()}
-
-    async def _opinions(
-        self, batch: Batch, claims: Sequence[tuple[Statement, CheckResult]]
-    ) -> dict[Statement, Opinion]:
-        if not (self._judge and claims):
+    async def _repair(self, judging: Judging, rulings: Rulings) -> dict[int, tuple[Statement, Opinion]]:
+        """By place, the new statements that are supported."""
+        failed = {each: ruling.reason for each, ruling in rulings.items() if ruling.has_failed}
+        if not (failed and self._passages):
             return {}
         try:
-            async with self._judging:
-                given = await self._judge.verdicts(self._question, claims)
-        except ModelError as error:
-            if isinstance(error, ContextFull) and (half := len(claims) // 2):
-                return await self._opinions(batch, claims[:half]) | await self._opinions(batch, claims[half:])
-            notice = Notice(text=f"The judge gave no verdicts, so only code checked these claims: {error}")
-            self._writer.run.emit("judge", notice)
-            self._judge_error = None if isinstance(error, UnusableReply) else error
-            return {}
-        self._answers_question[batch] = given.answered or self._answers_question.get(batch, False)
-        return {claims[each.claim - 1][0]: each for each in given.verdicts if 0 < each.claim <= len(claims)}
-
-    async def _repair(self, failed: Mapping[Statement, Claim]) -> dict[Statement, Rulings]:
-        """The new wordings that pass every check."""
-        if not (failed and self._judge and self._passages):
-            return {}
-        faults = [(statement, claim.reason) for statement, claim in failed.items()][:MAX_REPAIRS]
-        index = MemoryIndex.of(self._passages.values())
-        try:
-            wordings = await ask_repairs(self._writer, self._question, faults, self._candidates(faults, index))
+            proposed = await propose_repairs(self._writer, self._question, failed)
         except ModelError as error:
             self._writer.emit(Notice(text=f"The claims that failed could not be repaired: {error}"))
             return {}
-        offers = {
-            old: [
-                cited
-                for new in _reworded(old, wordings.get(place, ""))
-                if (cited := self._cited(new, index)).source != old.source
-            ]
-            for place, (old, _) in enumerate(faults)
-        }
-        rulings = await self._rule(tuple(new for offer in offers.values() for new in offer))
-        repairs = {}
-        for old, offer in offers.items():
-            if offer and all((claim := rulings[new]) and claim.verdict == "supported" for new in offer):
-                repairs[old] = {new: rulings[new] for new in offer}
-                wording = " ".join(new.source for new in offer)
-                self._writer.emit(Revised(old=old.source, new=wording, reason=failed[old].reason))
-        return repairs
+        opinions = await judging.recheck(proposed)
+        passed = (each for each, ruling in self._rule(proposed, opinions).items() if ruling.verdict == "supported")
+        return {each.place: (each, opinions[each]) for each in passed}
 
-    def _cited(self, statement: Statement, index: MemoryIndex) -> Statement:
-        """Some models never write marks. What one stands by, after seeing the passages, is tried against the best."""
-        best = [each.passage for each in rank(statement.text, index)[:1]]
-        if statement.ids or statement.kind != "sentence" or not statement.could_rest_on(best):
-            return statement
-        return replace(statement, source=f"{statement.source} {marks(map(self._writer.run.id_of, best))}")
-
-    def _candidates(self, faults: Sequence[tuple[Statement, str]], index: MemoryIndex) -> set[int]:
-        """The passages that the failed statements cite, and the stored ones that match them best."""
-        likely = (each.passage for statement, _ in faults for each in rank(statement.text, index)[:REPAIR_CANDIDATES])
-        cited = {each for statement, _ in faults for each in statement.ids if each in self._passages}
-        return cited | set(map(self._writer.run.id_of, likely))
-
-    def _conclude(self, text: str, rulings: Rulings, repairs: Mapping[Statement, Rulings]) -> CheckedAnswer:
-        parts = {each: repairs.get(each) or {each: rulings.get(each)} for each in statements(text)}
-        holding = (claim for part in parts.values() for claim in part.values() if claim and claim.holds)
-        premises = evidence_of(
-            [self._passages[each] for each in sorted({i for claim in holding for i in claim.passages})]
-        )
-        claims: list[Claim] = []
-        changes = {}
-        for statement, part in parts.items():
-            settled = {
-                each: final for each, claim in part.items() if (final := settle(each, claim, premises, self._question))
+    def _conclude(
+        self, blocks: Blocks, rulings: Rulings, judgement: Judgement, revisions: Sequence[Revision]
+    ) -> CheckedAnswer:
+        error = self._judging.error if self._judging else None
+        if error:
+            self._writer.run.emit("judge", Notice(text=f"The judge failed, so some claims are not judged: {error}"))
+        if not self._judging:  # A small model's answer has only the headings that code gave it.
+            rulings |= {
+                each: Ruling(None)
+                for each, ruling in rulings.items()
+                if each.is_label and not each.ids and not ruling.has_failed
             }
-            claims += settled.values()
-            changes[statement] = " ".join(marked(*each) for each in settled.items()) or statement.source
+        claims, contents = list[Claim](), {}
+        for statement, ruling in rulings.items():
+            if ruling.verdict:
+                ids = statement.ids or tuple(dict.fromkeys(each.passage for each in ruling.support))
+                claim = Claim(
+                    id=len(claims) + 1, text=statement.text, passages=with_inputs(ids, self._passages),
+                    verdict=ruling.verdict, reason=ruling.reason, support=ruling.support,
+                )  # fmt: skip
+                claims.append(claim)
+                # Where none was judged, the result says so once. Where some were, the others must not look the same.
+                is_plain = ruling.verdict == "supported" or (ruling.verdict == "unchecked" and not judgement.opinions)
+                contents[statement.place] = _cited(statement, ruling) if is_plain else _marked(statement, ruling)
+        for revision in revisions:
+            self._writer.emit(Revised(**vars(revision)))
         for claim in claims:
             self._writer.emit(Checked(**vars(claim)))
-        views = self._answers_question.values()
-        return CheckedAnswer(rewritten(text, changes), tuple(claims), any(views) or not views, self._judge_error)
+        text = render(rewritten(blocks, {each.place: each.content for each in rulings} | contents))
+        return CheckedAnswer(text, tuple(claims), judgement.answered, judgement.wants_summary, tuple(revisions), error)
 
 
-def _batches(text: str) -> Iterator[Batch]:
-    """Whole lines' worth of statements. The cuts depend on the text alone, and so are the same on a resume."""
-    batch: list[Statement] = []
-    for statement in statements(text):
-        if len(batch) >= MAX_BATCH or (len(batch) >= BATCH and "\n" in text[batch[-1].end : statement.start]):
-            yield tuple(batch)
-            batch = []
-        if statement.kind != "label" or (
-            "|" not in statement.text and len(terms(statement.text, "en").split()) >= LONG_LABEL
-        ):
-            batch.append(statement)
-    if batch:
-        yield tuple(batch)
+def _cited(statement: Statement, ruling: Ruling) -> tuple[Node, ...]:
+    """One that leaned on a neighbour's citation gets its own."""
+    return (
+        statement.content
+        if statement.ids
+        else with_citations(statement.content, [each.passage for each in ruling.support])
+    )
 
 
-def _reworded(old: Statement, offered: str) -> list[Statement]:
-    wording = tidy(" ".join(offered.split()))
-    if not wording:
-        return []
-    if old.kind in ("sentence", "label"):
-        return [replace(each, kind="sentence", context=old.context) for each in statements(wording)]
-    return [replace(old, source=wording)] if wording.count("|") == old.source.count("|") else []
+def _marked(statement: Statement, ruling: Ruling) -> tuple[Node, ...]:
+    """The mark is part of the answer's text, so that no output can lose it."""
+    return (*statement.content, text_node(" "), Node(kind="mark", verdict=ruling.verdict))
+
+
+def _revision(old: Statement, new: Statement, ruling: Ruling) -> Revision:
+    return Revision(old=render_line(old.content), new=render_line(new.content), reason=ruling.reason)
+
+
+def _with_unread(rulings: Rulings, unread: Mapping[int, str]) -> Rulings:
+    """What no readable source supports may be in one that could not be read. What one contradicts is contradicted."""
+    return {
+        each: Ruling("unreachable", unread[each.place])
+        if each.place in unread and (ruling.verdict in ("unsupported", "uncited", "inference") or not each.ids)
+        else ruling
+        for each, ruling in rulings.items()
+    }

@@ -1,76 +1,120 @@
-"""The checks in code. What they fail, no judge can pass."""
+"""The checks in code: each cited id exists, each quotation is word for word, and each value stands in the evidence."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from quoth.claims.agreement import agrees, is_like, is_within, names
+from quoth.answer.statements import Statement
+from quoth.claims.agreement import names
+from quoth.claims.evidence import Evidence, Part
+from quoth.claims.mentions import Mention, mentions_in, scales_in, telling_terms
 from quoth.claims.quotations import is_verbatim, quotations_in
-from quoth.claims.statements import Statement
-from quoth.claims.text import COMMON_TERMS, Text, analysed, evidence_of
-from quoth.claims.values import Value
 from quoth.evidence.passage import Passage, with_inputs
 from quoth.evidence.urls import url_key
-from quoth.runs.result import Verdict
 
-NEIGHBOURS = 3
+
+@dataclass(frozen=True)
+class Missing:
+    """A value that the evidence does not state. It passes only if the judge shows how it follows."""
+
+    mention: Mention
+    rival: Mention | None = None
+    """What the source has in its place."""
 
 
 @dataclass(frozen=True)
 class CheckResult:
-    """What code makes of a statement."""
-
-    failure: Verdict | None = None
-    reason: str = ""
-    absent: tuple[Value, ...] = ()
-    """Values that the passages neither state nor conflict with. They pass only if a judge shows them implied."""
+    statement: Statement
+    evidence: Evidence
+    failure: str = ""
+    """A fault that no judge can pass."""
+    misquotation: str = ""
+    missing: tuple[Missing, ...] = ()
+    anchors: tuple[tuple[int, Part], ...] = ()
+    """The sentences and cells that state its values, with their passages' ids."""
 
 
 def check(statement: Statement, passages: Mapping[int, Passage], question: str) -> CheckResult:
+    """Against its own citations or, if it has none, the nearest."""
+    evidence = evidence_for(statement.ids or statement.nearby, passages)
     if unknown := [each for each in statement.ids if each not in passages]:
-        return CheckResult("unsupported", f"it cites [{unknown[0]}], and there is no such passage")
-    cited = [passages[each] for each in with_inputs(statement.ids, passages)]
-    claim, evidence = Text(statement.text), evidence_of(cited)
-    for quotation in quotations_in(statement) if cited else ():
-        if not (is_verbatim(quotation, evidence.text) or is_verbatim(quotation, question)):
-            return CheckResult("unsupported", f"the quotation “{quotation}” is not word for word in the cited passages")
-    absent = []
-    for value in evidence.lacks(claim, loosely=False):
-        if rival := _rival(value, claim, evidence):
-            return CheckResult("contradicted", f"it says {value.text} where the cited passage says {rival.text}")
-        # A question's own percentage may be a false premise, if the source has another.
-        is_doubtful = value.kind == "percent" and any(each.kind == "percent" for each in claim.lacks(evidence))
-        if evidence.states(value, claim) or (analysed(question).states(value, claim) and not is_doubtful):
-            continue
-        if value.kind != "url":
-            absent += [value] if value.spelling == "digits" else []
-        elif url_key(value.text) not in {url_key(passage.url) for passage in cited}:
-            return CheckResult("unsupported" if cited else "uncited", "it gives an address that no cited passage holds")
-    return CheckResult(absent=tuple(absent))
-
-
-def _rival(value: Value, claim: Text, evidence: Text) -> Value | None:
-    """The value that the source has in the place where the claim has `value`."""
-    for stated in evidence.values:
-        if not is_like(value, stated) or is_within(value, stated) or is_within(stated, value):
-            continue
-        is_used = any(_uses(other, stated) for other in claim.values if other is not value)
-        if (
-            _likeness(value, claim, stated, evidence)
-            >= (2 if value.kind in ("percent", "identifier") else 3) + 2 * is_used
+        return CheckResult(statement, evidence, f"it cites [{unknown[0]}], and there is no such passage")
+    asked, claim = Evidence({}, question), _Claim(statement, evidence)
+    anchors, missing = [], []
+    for mention in claim.mentions:
+        if mention.value.kind == "url" and url_key(mention.value.text) in (
+            url_key(each.url) for each in passages.values()
         ):
-            return stated
-    return None
+            continue
+        place, rival = claim.locate(mention)
+        if place:
+            anchors += [(place[0], place[1])] if place[0] and place[1].segment else []
+        elif not _is_from_question(mention, rival, asked, claim) and (rival or _is_firm(mention)):
+            missing.append(Missing(mention, rival))
+    # A label is shared by many cells, and may stand in the passages of any of them.
+    table = evidence_for(statement.nearby, passages, question) if statement.labels else asked
+    for label in (statement.row, statement.column):
+        unstated = (each for each in mentions_in(label) if not (evidence.stating(each) or table.stating(each)))
+        missing += (Missing(each) for each in unstated if _is_firm(each) and not label.startswith("#"))
+    unquoted = (each for each in quotations_in(statement) if not is_verbatim(each, f"{evidence.text}\n{question}"))
+    return CheckResult(statement, evidence, "", next(unquoted, ""), tuple(missing), tuple(dict.fromkeys(anchors)))
 
 
-def _uses(claimed: Value, stated: Value) -> bool:
-    return names(claimed.text, stated.text) if claimed.kind == "identifier" else agrees(claimed, stated)
+def evidence_for(ids: tuple[int, ...], passages: Mapping[int, Passage], *texts: str) -> Evidence:
+    return Evidence({each: passages[each] for each in with_inputs(ids, passages) if each in passages}, *texts)
 
 
-def _likeness(value: Value, claim: Text, stated: Value, evidence: Text) -> int:
-    """How many telling words stand around both values. One that touches both counts twice; other units rule it out."""
-    sides = (*claim.around(value), *evidence.around(stated))
-    near = [set([term for term in side if term not in COMMON_TERMS][:NEIGHBOURS]) for side in sides]
-    before, unit, stated_before, stated_unit = (set(side[:1]) - COMMON_TERMS for side in sides)
-    if value.kind == "number" and unit and stated_unit and unit != stated_unit:
-        return 0
-    return len((near[0] | near[1]) & (near[2] | near[3])) + len(before & stated_before) + len(unit & stated_unit)
+class _Claim:
+    def __init__(self, statement: Statement, evidence: Evidence) -> None:
+        scales = scales_in(statement.context) if statement.kind == "cell" else ()
+        found = mentions_in(statement.words, row=statement.row, column=statement.column, scales=scales)
+        self.mentions = [each for each in found if each.value.spelling != "loose"]
+        self.evidence = evidence
+        self._terms = telling_terms(statement.text)
+        self._is_cell = statement.kind == "cell"
+
+    def locate(self, mention: Mention) -> tuple[tuple[int | None, Part] | None, Mention | None]:
+        """Where the evidence states this value; or else what it has in that place, if anything."""
+        places = self.evidence.stating(mention)
+        best = max(places, key=lambda each: self._fit(mention, each[1], each[2]), default=None)
+        similarity = max((mention.similarity(each[2], self._terms) for each in places), default=0)
+        if best and (similarity or mention.value.kind in ("identifier", "url")):
+            return best[:2], None
+        # A long passage has most small numbers somewhere. That counts for nothing beside another in the right place.
+        if rival := self._rival(mention, margin=bool(best)):
+            return None, rival
+        return best and best[:2], None
+
+    def _fit(self, mention: Mention, part: Part, stated: Mention) -> tuple[bool, int, int]:
+        is_plain = stated.value.spelling != "loose" and bool(part.segment)
+        return is_plain, mention.similarity(stated, self._terms), len((part.terms | part.label_terms) & self._terms)
+
+    def _rival(self, mention: Mention, margin: int) -> Mention | None:
+        needed = 2 if mention.value.kind in ("percent", "identifier") or mention.value.unit else 3
+        best, best_lead = None, -1
+        for *_, stated in self.evidence.mentions():
+            if mention.is_rival(stated) and not mention.is_stated_by(stated):
+                is_used = any(_uses(other, stated) for other in self.mentions if other is not mention)
+                bar = (4 if stated.is_in_table else needed + margin) + 2 * is_used
+                if (lead := mention.similarity(stated, self._terms) - bar) > best_lead:
+                    best, best_lead = stated, lead
+        return best
+
+
+def _uses(claimed: Mention, stated: Mention) -> bool:
+    is_identifier = claimed.value.kind == "identifier"
+    return names(claimed.value.text, stated.value.text) if is_identifier else claimed.is_stated_by(stated)
+
+
+def _is_from_question(mention: Mention, rival: Mention | None, asked: Evidence, claim: _Claim) -> bool:
+    """A question may have a false premise, so its value does not count against the source's, unless it is denied."""
+    if not asked.stating(mention):
+        return False
+    shares = (each for *_, each in claim.evidence.mentions() if each.value.kind == mention.value.kind == "percent")
+    is_doubtful = rival or any(not any(own.is_stated_by(each) for own in claim.mentions) for each in shares)
+    return mention.is_negated or not is_doubtful
+
+
+def _is_firm(mention: Mention) -> bool:
+    """A count in words, as in "two sources", is often the writer's own, and is left to the judge."""
+    value = mention.value
+    return value.spelling == "digits" or (value.spelling == "words" and bool(value.unit or value.kind == "percent"))

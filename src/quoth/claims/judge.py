@@ -1,14 +1,15 @@
-"""Asking a model whether passages bear out claims, and for one repair of those that they do not."""
+"""Asking a model whether claims hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Protocol
 
 from pydantic import BeforeValidator
 
+from quoth.answer.marks import citations
 from quoth.claims.checks import CheckResult
-from quoth.claims.statements import Statement
+from quoth.claims.support import FINDABLE_SHARE, share_found
 from quoth.evidence.display import show_passages
-from quoth.evidence.passage import with_inputs
 from quoth.models.caller import ModelCaller
 from quoth.models.prompts import render
 from quoth.runs.result import Record
@@ -19,51 +20,59 @@ def _as_label(given: Any) -> Any:
     return "unsupported" if label.startswith(("partial", "not_supp")) else label
 
 
+Label = Literal["supported", "unsupported", "contradicted", "inference", "advice", "no_claim"]
+OptionalText = Annotated[str, BeforeValidator(lambda given: given or "")]
+
+
 class Opinion(Record):
     claim: int
-    verdict: Annotated[
-        Literal["supported", "unsupported", "contradicted", "inference", "no_claim"], BeforeValidator(_as_label)
-    ]
-    quote: Annotated[str, BeforeValidator(lambda given: given or "")] = ""
-    reason: Annotated[str, BeforeValidator(lambda given: given or "")] = ""
+    verdict: Annotated[Label, BeforeValidator(_as_label)]
+    working: Annotated[
+        list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given or [])
+    ] = []  # noqa: RUF012
+    quote: OptionalText = ""
+    reason: OptionalText = ""
 
 
 class Verdicts(Record):
     verdicts: list[Opinion]
     answered: bool = True
+    wants_summary: bool = False
+    """Whether the question asks about whole documents."""
 
 
-class Repair(Record):
-    claim: int
-    sentence: str
+@dataclass(frozen=True)
+class Case:
+    """What a judge is given in one call."""
 
-
-class Repairs(Record):
-    repairs: list[Repair]
+    question: str
+    claims: Sequence[CheckResult]
+    answer: str = ""
+    """The whole answer, where the claims are to be read against it."""
+    is_final: bool = False
+    """Whether it also says if the question is answered."""
 
 
 class Judge(Protocol):
-    async def verdicts(self, question: str, claims: Sequence[tuple[Statement, CheckResult]]) -> Verdicts:
-        """Whether each claim's passages support it. Any failure is a `ModelError`."""
+    async def verdicts(self, case: Case) -> Verdicts:
+        """One opinion for each claim, numbered from 1. Any failure is a `ModelError`."""
 
 
 class ModelJudge:
     def __init__(self, caller: ModelCaller) -> None:
         self._caller = caller
 
-    async def verdicts(self, question: str, claims: Sequence[tuple[Statement, CheckResult]]) -> Verdicts:
-        ids = {each for statement, _ in claims for each in statement.ids}
-        task = render("judge_task", question=question, passages=_shown(self._caller, ids), claims=claims)
-        return await self._caller.ask_json(Verdicts, render("judge"), task)
+    async def verdicts(self, case: Case) -> Verdicts:
+        def check_numbers(given: Verdicts) -> None:
+            if sorted(each.claim for each in given.verdicts) != list(range(1, len(case.claims) + 1)):
+                raise ValueError(f"give exactly one verdict for each claim, numbered from 1 to {len(case.claims)}")
+
+        passages = {number: passage for each in case.claims for number, passage in each.evidence.passages.items()}
+        evidence = show_passages(dict(sorted(passages.items())))
+        task = render("judge_task", case=case, passages=evidence, citations=citations, needs_quote=_needs_quote)
+        return await self._caller.ask_json(Verdicts, render("judge"), task, validate=check_numbers)
 
 
-async def ask_repairs(
-    writer: ModelCaller, question: str, faults: Sequence[tuple[Statement, str]], ids: set[int]
-) -> Mapping[int, str]:
-    """New wordings, by each claim's place in `faults`."""
-    task = render("repair_task", question=question, passages=_shown(writer, ids), faults=faults)
-    return {each.claim - 1: each.sentence for each in (await writer.ask_json(Repairs, render("repair"), task)).repairs}
-
-
-def _shown(caller: ModelCaller, ids: set[int]) -> str:
-    return show_passages({each: caller.run.passages[each] for each in sorted(with_inputs(ids, caller.run.passages))})
+def _needs_quote(checked: CheckResult) -> bool:
+    is_placed = checked.anchors or share_found(checked.statement, checked.evidence) >= FINDABLE_SHARE
+    return bool(checked.evidence.passages) and not (is_placed or checked.missing)

@@ -5,7 +5,8 @@ import math
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 
-from quoth.claims.text import Text, analysed, evidence_of
+from quoth.claims.evidence import ANY_SCALE, Evidence
+from quoth.claims.mentions import mentions_in
 from quoth.errors import ToolError
 from quoth.evidence.passage import Passage
 
@@ -19,8 +20,8 @@ def inputs_of(code: str, opened: Collection[int], passages: Mapping[int, Passage
     """The ids of the passages that a program rests on. Raises ToolError, with the reason, if it supports nothing."""
     tree = ast.parse(code)
     literals = list(dict.fromkeys(_literals(tree)))
-    sizes = {each: _sizes(evidence_of([passage])) for each, passage in passages.items()}
-    asked, inputs = _sizes(analysed(question)), list(opened)
+    sizes = {each: _sizes(Evidence({each: passage})) for each, passage in passages.items()}
+    asked, inputs = _sizes(Evidence({}, question)), list(opened)
     # Rare figures first, so that the passage that holds those is also credited with the years and the like.
     for literal in sorted(literals, key=lambda literal: sum(_among(literal, each) for each in sizes.values())):
         holders = [each for each in sizes if _among(literal, sizes[each])]
@@ -49,7 +50,7 @@ def _check_output(tree: ast.Module, is_known: Callable[[float], bool]) -> None:
     is_worked_out = False
     for part in _shown(tree):
         if isinstance(part, ast.Constant):
-            figures = Text(str(part.value)).values
+            figures = [each.value for each in mentions_in(str(part.value))]
             label = isinstance(part.value, str) and all(
                 each.kind == "number" and len(each.text) < 3 for each in figures
             )
@@ -74,7 +75,7 @@ def _literals(node: ast.AST) -> Iterator[float]:
         case ast.Constant(value=int() | float() as number):
             yield float(number)
         case ast.Constant(value=str() as text):
-            values = Text(re.sub(r"\{[^}]*\}|%[-\d.]+[dfs]", " ", text)).values
+            values = [each.value for each in mentions_in(re.sub(r"\{[^}]*\}|%[-\d.]+[dfs]", " ", text))]
             yield from (value.amounts[0].size for value in values if value.amounts and value.spelling == "digits")
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name) as inner) if name in SELECTING:
             yield from _literals(inner)
@@ -124,12 +125,12 @@ def _names(node: ast.AST) -> set[str]:
     return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
-def _sizes(text: Text) -> list[float]:
+def _sizes(evidence: Evidence) -> list[float]:
     """With the forms that code may use: 1.2 million also as 1.2, and 3.1 % also as 0.031."""
     sizes: list[float] = []
-    for value in (each for each in text.values if each.spelling != "loose" and (each.amounts or each.days)):
+    for value in (each.value for *_, each in evidence.mentions() if each.value.spelling != "loose"):
         for amount in value.amounts:
-            sizes += (amount.size * scale for scale in (1, *text.scales))
+            sizes += (amount.size * scale for scale in (1, *(() if value.scales == ANY_SCALE else value.scales)))
             sizes += (amount.size / 100, 1 + amount.size / 100) if value.kind == "percent" else ()
         sizes += (float(digits.replace(",", "")) for digits in re.findall(r"\d[\d,]*(?:\.\d+)?", value.text))
         sizes += (month for _, month, _ in value.days)

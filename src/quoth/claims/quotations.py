@@ -2,7 +2,7 @@
 
 import re
 
-from quoth.claims.statements import Statement
+from quoth.answer.statements import Statement
 from quoth.evidence.terms import UNSPACED, words
 
 _QUOTATION = re.compile(
@@ -28,10 +28,12 @@ def _wording(text: str) -> str:
 
 
 def quotations_in(statement: Statement) -> list[str]:
-    prose = re.sub(r"`[^`]*`", lambda code: code[0].replace('"', " ").replace("'", " "), statement.text)
+    if statement.kind == "code":
+        return []
+    prose = re.sub(r"`[^`]*`", lambda code: code[0].replace('"', " ").replace("'", " "), statement.words)
     quoted = [match[match.lastindex or 0] for match in _QUOTATION.finditer(prose)]
     if statement.kind == "quotation" and not _QUOTATION.match(prose):
-        return [statement.text]
+        return [statement.words]
     return [each for each in quoted if not _is_name(each)]
 
 

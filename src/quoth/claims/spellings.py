@@ -65,5 +65,7 @@ HEDGES = {
     r"environ|unos|casi|около|почти|约|約|近|~|≈",
 }
 
+NEGATIONS = r"\b(?:not|no|never|nor|rather than|instead of|nicht|kein\w*|pas|не)\b|n't|不|没|非|未"
+
 CHINESE_DIGITS = dict(zip("〇零一二两三四五六七八九", (0, 0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
 CHINESE_STEPS = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}

@@ -1,5 +1,6 @@
 """Finding the numbers, dates and identifiers in a text, in any usual spelling."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from quoth.claims import spellings as spelt
+from quoth.claims.units import UNIT_WORD, Unit, unit_at
 from quoth.evidence.language import FUNCTION_WORDS, detect_language
 from quoth.evidence.terms import words
 from quoth.evidence.urls import URL
@@ -31,6 +33,11 @@ class Value:
     days: tuple[Day, ...] = ()
     hedge: str = ""
     spelling: Literal["digits", "words", "loose"] = "digits"
+    unit: Unit | None = None
+    is_scaled: bool = False
+    """Whether it has a word such as "million" of its own."""
+    scales: tuple[float, ...] = ()
+    """Those that its setting may give it, as a header "(in millions)" does."""
 
     @property
     def end(self) -> int:
@@ -48,6 +55,7 @@ _DATES = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"(?<![\da-z-]){_YEAR}[-/.](?P<month>[01]?\d)[-/.](?P<day>[0-3]?\d)(?![\d-])",
+        rf"(?<![\d.,/-]){_YEAR}[-/](?P<month>0[1-9]|1[0-2])(?![\d/-]|[.,]\d)",
         rf"(?<![\d.])(?P<day>[0-3]?\d)(?P<either>[-/.])(?P<month>[0-3]?\d)[-/.]{_YEAR}",
         rf"(?:{_YEAR} ?[年년] ?|(?<!\d))(?P<month>[01]?\d) ?[月월](?: ?(?P<day>[0-3]?\d) ?[日号일])?",
         rf"(?<![\d.,:]){_DAY}[ -](?:of |de )?{_MONTH}(?! [0-3]?\d\b)(?:,?[ -](?:de )?{_YEAR})?",
@@ -76,11 +84,11 @@ _DIGITS = (
 _NUMBER = re.compile(rf"(?P<digits>{_DIGITS})(?: ?[x×] ?10\^(?P<power>-?\d\d?))?{_TAIL}", re.IGNORECASE)
 _CARDINAL = _any_of(spelt.CARDINALS)
 _IN_WORDS = re.compile(
-    rf"\b(?P<words>(?:{_CARDINAL}|a(?= (?:hundred|thousand|[mb]illion)))"
+    rf"\b(?P<words>(?:{_CARDINAL}|a(?= (?:hundred|thousand|[mb]illion))|an?(?= (?:{UNIT_WORD})))"
     rf"(?:(?:[ -]|(?<=hundred) and )(?:{_CARDINAL}|hundred|thousand)){{0,8}})\b{_TAIL}",
     re.IGNORECASE,
 )
-_LOOSE = re.compile(rf"\b(?:{_any_of(spelt.LOOSE_NUMBERS)})\b", re.IGNORECASE)
+_LOOSE = re.compile(rf"(?<!\0 )(?<![\d][ -])\b(?:{_any_of(spelt.LOOSE_NUMBERS)})\b", re.IGNORECASE)
 _CHINESE = re.compile(
     r"(?P<percent>百分之)?(?P<whole>[〇零一二两三四五六七八九十][〇零一二两三四五六七八九十百千万亿]{0,15})"
     r"(?:点(?P<decimals>[〇零一二三四五六七八九]+))?"
@@ -88,6 +96,11 @@ _CHINESE = re.compile(
 _HEDGE = re.compile(
     "(?:" + "|".join(f"(?<![a-z])(?P<{name}>{words})" for name, words in spelt.HEDGES.items()) + r") ?(?:US)?[$€£¥]?$",
     re.IGNORECASE,
+)
+_DENIED = re.compile(r"(?:\bno|\bnot|\bnever|n't|nicht|不|未) ?$", re.IGNORECASE)
+_FISCAL_YEAR = re.compile(r"\b[FC]Y ?'?(?=(\d\d)(\d\d)?\b)")
+_QUARTER = re.compile(
+    r"\b(first|second|third|fourth|[1-4](?:st|nd|rd|th))[ -](?:fiscal )?quarter\b|第?([一二三四1-4])季度", re.IGNORECASE
 )
 _RANGE = re.compile(r" ?(?:[-–—~/]|to|and|or|bis|到|至) ?[$€£]?")
 
@@ -98,25 +111,39 @@ def normalise(text: str) -> str:
     text = re.sub(r"\^\{(-?\d+)\}", r"^\1", text.replace("{,}", ",").replace("\\times", "×"))  # LaTeX
     text = unicodedata.normalize("NFKC", text.replace("，", "， ")).translate(str.maketrans("٫٬٪‐‑−’", ".,%---'"))
     text = re.sub(r"[^\x00-\x7f](?<=\d)", lambda digit: str(int(digit[0])), text)
+    text = _QUARTER.sub(_as_quarter, _FISCAL_YEAR.sub(lambda year: "fiscal " if year[2] else "fiscal 20", text))
     text = re.sub(r"(\d+)[多余]([万亿]?)", r"超过\1\2", text)
     return re.sub(r"(\d{1,4})亿(\d{1,4})万|(\d{1,4})万(\d)千", _one_scale, text)
+
+
+def _as_quarter(match: re.Match[str]) -> str:
+    word = (match[1] or match[2]).lower()
+    return f" Q{spelt.LOOSE_NUMBERS.get(word) or spelt.CHINESE_DIGITS.get(word) or word[0]} "
 
 
 def _one_scale(match: re.Match[str]) -> str:
     return f"{match[1]}.{int(match[2]):04}亿" if match[1] else f"{match[3]}.{match[4]}万"
 
 
-def find_values(text: str) -> list[Value]:
-    """The values of a text that `normalise` returned, in order. Each stretch of text belongs to one value."""
-    # A few words or a table's row may be in any language, so then "1.200" is read both ways.
-    is_english = detect_language(text) == "en" and not FUNCTION_WORDS["en"].isdisjoint(words(text[:3000]))
-    comma_is_decimal = not (is_english or detect_language(text) in ("zh", "ja", "ko"))
+def find_values(text: str, like: str = "") -> list[Value]:
+    """The values of a text that `normalise` returned, in order. Each stretch of text belongs to one value.
+
+    Numbers are read as in the language of `like`, by default the text's own.
+    """
     found: list[Value] = []
-    rest = text
-    for finder in (_urls, _dates, _identifiers, lambda text: _numbers(text, comma_is_decimal), _spelt_numbers):
+    rest, sample = text, like or text
+    for finder in (_urls, _dates, _identifiers, lambda rest: _numbers(rest, sample), _spelt_numbers):
         found += (values := list(finder(rest)))
         rest = _blanked(rest, values)
     return _with_ranges(sorted(found, key=lambda value: value.start), text)
+
+
+@functools.lru_cache(500)
+def _comma_may_be_decimal(text: str) -> bool:
+    """A few words or a table's row may be in any language, so then "1.200" is read both ways."""
+    language = detect_language(text)
+    is_english = language == "en" and not FUNCTION_WORDS["en"].isdisjoint(words(text[:3000]))
+    return not (is_english or language in ("zh", "ja", "ko"))
 
 
 def _blanked(text: str, values: Sequence[Value]) -> str:
@@ -152,21 +179,24 @@ def _date(match: re.Match[str]) -> Value | None:
     orders = [(month, day), (day or 0, month)] if "either" in parts else [(month, day)]
     orders += [(month, int(parts["last"]))] if parts.get("last") else []
     days = tuple((year, month, day) for month, day in orders if 1 <= month <= 12 and (day or 1) <= 31)
-    return Value("date", match[0], match.start(), (Amount(year),) if year else (), days) if days else None
+    # 2008-09 is a month, or a season of two years.
+    is_season = year and "day" not in parts and "name" not in parts and month == (year + 1) % 100
+    years = [Amount(each) for each in (year, year and is_season and year + 1) if each]
+    return Value("date", match[0], match.start(), tuple(years), days) if days else None
 
 
-def _numbers(text: str, comma_is_decimal: bool) -> Iterator[Value]:
+def _numbers(text: str, sample: str) -> Iterator[Value]:
     for match in _NUMBER.finditer(text):
         digits = match["digits"]
-        amounts = [_amount(each) for each in _readings(digits, match["group"], comma_is_decimal)]
+        amounts = [_amount(each) for each in _readings(digits, match["group"], sample)]
         if match["power"]:
             amounts = _scaled(amounts, 10.0 ** int(match["power"]))
         value = _finish(match, amounts, text)
-        is_year = re.fullmatch(r"1\d{3}|20\d\d", match[0]) and not text.endswith(tuple("$€£¥"), 0, match.start())
+        is_year = re.fullmatch(r"1\d{3}|20\d\d", match[0]) and not (value.unit or text.endswith("¥", 0, match.start()))
         yield replace(value, kind="year") if is_year else value
 
 
-def _readings(digits: str, group: str | None, comma_is_decimal: bool) -> list[str]:
+def _readings(digits: str, group: str | None, sample: str) -> list[str]:
     if not group:
         return [digits.replace(",", "") if digits.count(",") > 1 else digits.replace(",", ".")]
     grouped, decimal = digits.replace(group, "").replace(",", "."), digits.replace(",", ".")
@@ -176,7 +206,7 @@ def _readings(digits: str, group: str | None, comma_is_decimal: bool) -> list[st
         return [grouped]
     if digits.startswith("0"):
         return [decimal]
-    return [grouped, decimal] if comma_is_decimal else [grouped if group == "," else decimal]
+    return [grouped, decimal] if _comma_may_be_decimal(sample) else [grouped if group == "," else decimal]
 
 
 def _amount(digits: str) -> Amount:
@@ -194,7 +224,11 @@ def _finish(match: re.Match[str], amounts: list[Amount], text: str) -> Value:
         amounts = _scaled(amounts, spelt.SCALES.get(word, 1)) + (amounts if word in ("k", "m", "b", "t") else [])
     hedge = _HEDGE.search(text[max(0, match.start() - 20) : match.start()])
     kind: Literal["percent", "number"] = "percent" if match["percent"] else "number"
-    return Value(kind, match[0], match.start(), tuple(amounts), hedge=(hedge and hedge.lastgroup) or "")
+    unit = unit_at(text, match.start(), match.end()) if kind == "number" else None
+    hedging = (hedge and hedge.lastgroup) or ""
+    if hedge and hedging != "about" and _DENIED.search(text, max(0, match.start() - 30), match.start() - len(hedge[0])):
+        hedging = "under" if hedging == "over" else "over"
+    return Value(kind, match[0], match.start(), tuple(amounts), hedge=hedging, unit=unit, is_scaled=bool(word))
 
 
 def _spelt_numbers(text: str) -> Iterator[Value]:
@@ -206,7 +240,10 @@ def _spelt_numbers(text: str) -> Iterator[Value]:
                 if word != "and"
             ]
         )
-        yield replace(_finish(match, [Amount(size)], text), spelling="loose" if match[0].lower() == "one" else "words")
+        value = _finish(match, [Amount(size)], text)
+        # "One" is often no number, and "a year" often means "each year".
+        is_loose = match[0].lower() in ("a", "an") or (match[0].lower() == "one" and not value.unit)
+        yield replace(value, spelling="loose" if is_loose else "words")
     for match in _LOOSE.finditer(_IN_WORDS.sub(lambda found: "\0" * len(found[0]), text)):
         yield Value(
             "number", match[0], match.start(), (Amount(spelt.LOOSE_NUMBERS.get(match[0].lower(), 0)),), spelling="loose"
@@ -223,6 +260,7 @@ def _spelt_numbers(text: str) -> Iterator[Value]:
             match.start(),
             (amount,),
             spelling="words" if is_clear else "loose",
+            unit=unit_at(text, match.start(), match.end()),
         )
 
 
@@ -249,7 +287,7 @@ def _with_ranges(values: list[Value], text: str) -> list[Value]:
             values[place + 1] = replace(second, kind="year", amounts=(year, *second.amounts))
         elif first.kind == "number" and tail and first.text[-1].isdigit():
             scaled = _scaled(list(first.amounts), spelt.SCALES.get((tail["scale"] or "").lower(), 1))
-            values[place] = replace(
-                first, kind="percent" if tail["percent"] else "number", amounts=(*scaled, *first.amounts)
-            )
+            kind: Literal["percent", "number"] = "percent" if tail["percent"] else "number"
+            amounts, is_scaled = (*scaled, *first.amounts), bool(tail["scale"])
+            values[place] = replace(first, kind=kind, amounts=amounts, is_scaled=is_scaled)
     return values

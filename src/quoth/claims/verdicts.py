@@ -1,71 +1,168 @@
-"""The rules that turn what code found and what the judge said into a verdict, and a verdict into a mark."""
+"""The rules that turn what code found and what the judge said into a verdict.
 
-from collections.abc import Mapping
+Code overrules the judge only where it is sure: on an id that does not exist, words that are not the source's, and a
+value that neither stands in the evidence nor is shown to follow from it.
+"""
 
-from quoth.claims.checks import CheckResult
-from quoth.claims.implication import follows_from, implies
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from quoth.answer.statements import Statement
+from quoth.claims.arithmetic import operands_of
+from quoth.claims.checks import CheckResult, Missing
+from quoth.claims.evidence import Evidence
+from quoth.claims.implication import implies
 from quoth.claims.judge import Opinion
-from quoth.claims.statements import Statement
-from quoth.claims.text import Text, analysed, evidence_of
-from quoth.evidence.passage import Passage, with_inputs
-from quoth.runs.result import Claim, Verdict
+from quoth.claims.mentions import Mention, telling_terms
+from quoth.claims.support import FINDABLE_SHARE, Located, find_support, quoted_parts, share_found
+from quoth.runs.result import FAILING_VERDICTS, Support, Verdict
 
 NO_CITATION = "it cites no passage"
 OWN_CONCLUSION = "the writer's own conclusion"
+OWN_ADVICE = "the writer's own recommendation, assumption or example"
+NOT_JUDGED = "the checks in code passed; no judge gave a verdict"
+LARGEST_COUNT = 50
 
 
-def decide(
-    statement: Statement, finding: CheckResult, opinion: Opinion | None, passages: Mapping[int, Passage]
-) -> Claim | None:
+@dataclass(frozen=True)
+class Ruling:
+    verdict: Verdict | None
     """None for what claims nothing, such as a plain heading or "I found no later figure"."""
+    reason: str = ""
+    support: tuple[Support, ...] = ()
 
-    def claim(verdict: Verdict, reason: str) -> Claim:
-        return Claim(text=statement.text, passages=with_inputs(statement.ids, passages), verdict=verdict, reason=reason)
-
-    view, why, quote = (opinion.verdict, opinion.reason, opinion.quote) if opinion else (None, "", "")
-    if finding.failure:
-        return claim(finding.failure, finding.reason)
-    if statement.kind == "label":
-        return claim("uncited", NO_CITATION) if view in ("unsupported", "contradicted") else None
-    if view == "inference":
-        return claim("inference", OWN_CONCLUSION)
-    if not statement.ids:
-        return None if view == "no_claim" and not finding.absent else claim("uncited", NO_CITATION)
-    if view == "unsupported" or view == "contradicted":
-        return claim(view, why or "the judge found that the cited passages do not bear it out")
-    evidence = evidence_of([passages[each] for each in with_inputs(statement.ids, passages)])
-    if finding.absent and not implies(quote, Text(statement.text), finding.absent, evidence):
-        return claim("unsupported", f"the cited passages do not hold {', '.join(each.text for each in finding.absent)}")
-    if view == "supported":
-        return claim("supported", f"implied by “{quote}”" if finding.absent else why)
-    return claim("unchecked", "the checks in code passed; no judge gave a verdict")
+    @property
+    def has_failed(self) -> bool:
+        return self.verdict in FAILING_VERDICTS
 
 
-def settle(statement: Statement, claim: Claim | None, premises: Text, question: str) -> Claim | None:
-    """A conclusion or a heading stands on the claims that hold, and may bring in no figure that they lack."""
-    if not (claim.verdict == "inference" if claim else statement.kind == "label"):
-        return claim
-    said = Text(statement.text)
-    figures = [
-        value.text
-        for value in premises.lacks(said)
-        if value.spelling == "digits" and not (analysed(question).states(value, said) or follows_from(value, premises))
-    ]
-    if not figures and (premises.text or not claim):
-        return claim
-    reason = f"no checked passage holds {', '.join(figures)}" if figures else NO_CITATION
-    return Claim(
-        text=statement.text,
-        passages=statement.ids,
-        verdict="unsupported" if statement.ids else "uncited",
-        reason=reason,
-    )
+@dataclass(frozen=True)
+class Premises:
+    question: Evidence
+    answer: Evidence
+    """With the question."""
+    any_hold: bool
 
 
-def marked(statement: Statement, claim: Claim) -> str:
-    """The mark is part of the answer's text, so that no output can lose it."""
-    if claim.verdict in ("supported", "unchecked"):
-        return statement.source
-    mark = "[inference]" if claim.holds else f"[⚠ {claim.verdict}]"
-    body = statement.source.rstrip(" |")
-    return f"{body} {mark}{statement.source[len(body) :]}"
+def decide(checked: CheckResult, opinion: Opinion | None, question: str, holding: Sequence[str] = ()) -> Ruling:
+    """`holding` are the texts of the answer's supported claims, from which a conclusion may take its figures."""
+    premises = Premises(Evidence({}, question), Evidence({}, question, *holding), bool(holding))
+    statement, view = checked.statement, opinion.verdict if opinion else None
+    if checked.failure:
+        return Ruling("unsupported", checked.failure)
+    if opinion and view in ("unsupported", "contradicted"):
+        verdict: Verdict = "contradicted" if view == "contradicted" else _unbacked(statement)
+        return Ruling(verdict, opinion.reason or "the judge found that nothing cited bears it out")
+    if checked.misquotation and statement.ids and view != "advice":
+        return Ruling(
+            "unsupported", f"the quotation “{checked.misquotation}” is not word for word in the cited passages"
+        )
+    addresses = [each for each in checked.missing if each.mention.value.kind == "url"]
+    if addresses and not (view == "advice" and statement.kind == "code"):
+        return _failure(statement, addresses)
+    if view == "advice" or (view == "no_claim" and statement.kind == "code"):
+        return Ruling("advice", OWN_ADVICE)
+    if view == "no_claim":
+        amounts = [each for each in checked.missing if _is_amount(each) and not premises.answer.stating(each.mention)]
+        return _failure(statement, amounts) if amounts else Ruling(None)
+    if opinion is None:
+        return _without_judge(checked, premises)
+    return _as_conclusion(checked, opinion, premises) if view == "inference" else _as_fact(checked, opinion, premises)
+
+
+def _as_fact(checked: CheckResult, opinion: Opinion, premises: Premises) -> Ruling:
+    statement, evidence = checked.statement, checked.evidence
+    # What a cited claim rests on must be in its own passages. The question's values may serve in its arithmetic.
+    unexplained, anchors, workings = _explain(checked, opinion, premises.question)
+    anchors += (*checked.anchors, *([] if checked.anchors else quoted_parts(opinion.quote, evidence)))
+    is_placed = anchors or share_found(statement, evidence) >= FINDABLE_SHARE
+    if not statement.ids and (unexplained or not is_placed):
+        # The judge saw it borne out by the answer, and not by a passage. A bare "Yes." or a title needs no more.
+        if statement.is_label or statement.kind == "code" or len(telling_terms(statement.words)) <= 1 or unexplained:
+            conclusion = _as_conclusion(checked, opinion, premises)
+            return Ruling(None) if statement.is_label and not conclusion.has_failed else conclusion
+        return Ruling("uncited", NO_CITATION)
+    if unexplained:
+        return _failure(statement, unexplained)
+    return Ruling("supported", "; ".join(workings), find_support(statement, evidence, anchors))
+
+
+def _as_conclusion(checked: CheckResult, opinion: Opinion, premises: Premises) -> Ruling:
+    """It may bring in no figure but a count of what the answer lists, or one that it works out."""
+    known = premises.question if checked.statement.kind == "cell" and checked.statement.ids else premises.answer
+    missing = tuple(each for each in checked.missing if not (known.stating(each.mention) or _is_count(each)))
+    unexplained, _, workings = _explain(replace(checked, missing=missing), opinion, known)
+    if unexplained:
+        return _failure(checked.statement, unexplained)
+    if not (checked.statement.ids or premises.any_hold):
+        return Ruling(None) if checked.statement.is_label else Ruling("uncited", NO_CITATION)
+    return Ruling("inference", "; ".join([OWN_CONCLUSION, *workings]))
+
+
+def _without_judge(checked: CheckResult, premises: Premises) -> Ruling:
+    """Only a judge can show that a value is derived, so a missing one may be right. It is still not passed."""
+    statement = checked.statement
+    missing = [each for each in checked.missing if statement.ids or not premises.answer.stating(each.mention)]
+    if missing:
+        return _failure(statement, missing)
+    if statement.ids:
+        return Ruling("unchecked", NOT_JUDGED, find_support(statement, checked.evidence, checked.anchors))
+    return Ruling("unchecked", NOT_JUDGED)
+
+
+def _explain(
+    checked: CheckResult, opinion: Opinion, premises: Evidence
+) -> tuple[list[Missing], list[Located], list[str]]:
+    """The missing values that the judge has not shown to follow; and for the others, where from and how."""
+    if not checked.missing:
+        return [], [], []
+    places = {mention: (number, part) for number, part, mention in (*checked.evidence.mentions(), *premises.mentions())}
+    known, unexplained = _nearest_first(list(places), checked), list(checked.missing)
+    anchors: list[Located] = []
+    workings: list[str] = []
+    for working in opinion.working[: 3 * len(unexplained)]:
+        for missing in list(unexplained):
+            if operands := operands_of(working, missing.mention, checked.statement.text, known):
+                unexplained.remove(missing)
+                known.append(missing.mention)  # A later step may use it.
+                workings.append(f"{missing.mention.value.text} = {working.rpartition('=')[0].strip() or working}")
+                located = (places[each] for each in operands if each in places)
+                anchors += ((number, part) for number, part in located if number and part.segment)
+    for missing in list(unexplained):
+        if (not missing.rival or missing.mention.value.hedge) and implies(
+            opinion.quote, missing.mention, checked.evidence
+        ):
+            unexplained.remove(missing)
+            anchors += quoted_parts(opinion.quote, checked.evidence)
+            workings.append(f"implied by “{opinion.quote}”")
+    return unexplained, anchors, list(dict.fromkeys(workings))
+
+
+def _nearest_first(mentions: Sequence[Mention], checked: CheckResult) -> list[Mention]:
+    """So that of two equal operands, the one that the claim is about becomes its support."""
+    claimed, wanted = checked.missing[0].mention, telling_terms(checked.statement.text)
+    return sorted(mentions, key=lambda each: -claimed.similarity(each, wanted))
+
+
+def _failure(statement: Statement, missing: Sequence[Missing]) -> Ruling:
+    for each in missing:
+        if each.rival:
+            said, stated = each.mention.value.text, each.rival.value.text
+            return Ruling("contradicted", f"it says {said} where the cited passage says {stated}")
+    values = ", ".join(dict.fromkeys(each.mention.value.text for each in missing))
+    reason = f"the cited passages do not hold {values}" if statement.ids else f"no checked claim holds {values}"
+    return Ruling(_unbacked(statement), reason)
+
+
+def _unbacked(statement: Statement) -> Verdict:
+    return "unsupported" if statement.ids else "uncited"
+
+
+def _is_amount(missing: Missing) -> bool:
+    return bool(missing.mention.value.unit) or missing.mention.value.kind == "percent"
+
+
+def _is_count(missing: Missing) -> bool:
+    value = missing.mention.value
+    is_whole = value.kind == "number" and value.amounts[0].step == 1 and not value.unit
+    return is_whole and not missing.rival and value.amounts[0].size <= LARGEST_COUNT

@@ -17,11 +17,11 @@ from rich.text import Text
 from quoth.batch.folder import BatchFolder
 from quoth.batch.runner import run_tasks
 from quoth.batch.tasks import Task, named_tasks, split_tasks
+from quoth.characters import shorten
 from quoth.cli.options import DEFAULT_JOBS, read_text
 from quoth.cli.output import complain, harmless, say_json
 from quoth.plural import count
 from quoth.report import summary
-from quoth.report.characters import shorten
 from quoth.researcher import Researcher
 from quoth.researcher.options import Options, make_request, stated_options
 from quoth.runs import events

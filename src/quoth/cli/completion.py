@@ -35,7 +35,7 @@ class RunName(click.types.StringParamType):
     def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list["CompletionItem"]:
         from click.shell_completion import CompletionItem
 
-        from quoth.report.characters import shorten
+        from quoth.characters import shorten
 
         try:
             with open_journal() as journal:

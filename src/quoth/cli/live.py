@@ -8,10 +8,10 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
+from quoth.characters import shorten
 from quoth.cli.output import harmless
 from quoth.cli.pretty import AnswerMarkdown
 from quoth.cli.progress import amount, describe, speaker
-from quoth.report.characters import shorten
 from quoth.runs import events
 from quoth.runs.events import Event
 

@@ -4,8 +4,8 @@ import sys
 
 import click
 
-from quoth.report.characters import harmless as harmless
-from quoth.report.characters import harmless_json
+from quoth.characters import harmless as harmless
+from quoth.characters import harmless_json
 
 
 def at_terminal() -> bool:

@@ -2,12 +2,16 @@
 
 import sys
 import textwrap
+from collections.abc import Mapping, Sequence
 
+from quoth.answer.nodes import Node, walk, words_of
 from quoth.cli.output import harmless, say
 from quoth.cli.progress import amount, describe, speaker
 from quoth.report import summary
+from quoth.report.presentation import Source, as_markdown, present
 from quoth.runs.events import Event, Progress
 from quoth.runs.result import CitedPassage, Result
+from quoth.wording import ENGLISH
 
 
 class PlainProgress:
@@ -28,19 +32,48 @@ class PlainProgress:
 
 
 def print_plain(result: Result) -> None:
+    shown, passages = present(result), {each.id: each for each in result.passages}
     sections = {
-        "Sources" if result.claims else "Closest passages": list(map(passage_text, result.passages)),
+        "Sources" if result.claims else "Closest passages": [_source_text(each, passages) for each in shown.sources],
         "Not supported": [f"- {each.text}\n  {each.verdict}: {each.reason}" for each in summary.failed_claims(result)],
+        ENGLISH.revisions: [
+            f"- {words_of(each.old)}\n  → {words_of(each.new)}\n  {each.reason}" for each in shown.revisions
+        ],
         "Gaps": [f"- {gap.target}: {gap.reason}" for gap in result.gaps],
-        "Files": [f"- {path}" for path in result.files],
+        "Files": [f"- {line}" for line in summary.file_lines(result)],
     }
-    parts = [result.answer, *("\n".join([f"{title}:", *lines]) for title, lines in sections.items() if lines)]
+    parts = [result.reason and summary.caveat(result), as_markdown(shown.blocks)]
+    parts += ("\n".join([f"{title}:", *lines]) for title, lines in sections.items() if lines)
     if summary.is_by_small_model(result):
         parts.append(summary.STRONGER_MODEL)
     say("\n\n".join(filter(None, [*parts, f"{summary.verdict_line(result)} · {summary.usage_line(result)}"])))
 
 
 def passage_text(passage: CitedPassage) -> str:
-    facts = summary.source_facts(passage)
-    body = textwrap.indent("\n".join([passage.text, *summary.links(passage)]), "    ")
-    return f"[{passage.id}] {passage.title}{facts and f' ({facts})'}\n{body}"
+    return _entry(passage.id, passage, summary.page_of(passage), [passage.text, *summary.links(passage)])
+
+
+def inputs_of(source: Source) -> str:
+    inputs = "".join(f"[{each.number}]" for each in source.inputs if each.number)
+    return f"{ENGLISH.based_on} {inputs or 'the question'}" if source.passage.kind == "calculation" else ""
+
+
+def _source_text(source: Source, passages: Mapping[int, CitedPassage]) -> str:
+    lines: list[str] = []
+    for excerpt in source.excerpts:
+        passage = passages[excerpt.passage]
+        lines += (
+            *map(_block_text, excerpt.blocks),
+            *(summary.links(passage) or filter(None, [summary.page_of(passage)])),
+        )
+    return _entry(source.number, source.passage, inputs_of(source), lines)
+
+
+def _block_text(block: Node) -> str:
+    """A source's words as they are, but for a table, where the cell has to be marked."""
+    return as_markdown([block]) if block.kind == "table" else "".join(node.text for node in walk([block]))
+
+
+def _entry(number: int, passage: CitedPassage, detail: str, lines: Sequence[str]) -> str:
+    facts = ", ".join(filter(None, (summary.source_facts(passage), detail)))
+    return f"[{number}] {passage.title}{facts and f' ({facts})'}\n" + textwrap.indent("\n".join(lines), "    ")

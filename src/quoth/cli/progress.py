@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any, Protocol
 
-from quoth.report.characters import shorten
+from quoth.characters import shorten
 from quoth.runs import events
 from quoth.runs.events import Event
 

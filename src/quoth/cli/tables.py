@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from quoth.cli.output import harmless, say
 
 if TYPE_CHECKING:
-    from quoth.researcher.refresh import Refreshed
+    from quoth.runs.refreshed import Refreshed
 
 LAST_COLUMN_WIDTH = 24
 
@@ -43,9 +43,11 @@ def print_changes(refreshed: "Refreshed") -> None:
             table = Table(box=box.SIMPLE_HEAD, expand=True)
             for title in (f"Then ({change.old.read_at[:10]})", "Now"):
                 table.add_column(title, ratio=1, overflow="fold")
-            table.add_row(
-                *(Text(harmless(text)) for text in (change.old.text, change.new.text if change.new else change.reason))
+            then, now = (
+                Text.assemble(*((harmless(each.text), "bold reverse" if each.differs else "") for each in side))
+                for side in (change.then, change.now)
             )
+            table.add_row(then, now or Text(harmless(change.reason)))
             console.print(Text(f"  {harmless(change.old.url)}", "blue"), soft_wrap=True)
             console.print(table)
     tally = Counter(claim.state for claim in refreshed.claims)

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from quoth.characters import one_line
 from quoth.cli import options
 from quoth.cli.output import say, say_json
 from quoth.errors import ConfigError
-from quoth.report.characters import one_line
 
 if TYPE_CHECKING:
     from quoth.trust import EnvFile

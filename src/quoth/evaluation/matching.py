@@ -6,15 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quoth.claims.statements import statements
-from quoth.claims.text import Text
-from quoth.claims.values import Value
+from quoth.answer.parsing import parse
+from quoth.answer.statements import statements
+from quoth.claims.values import Value, find_values, normalise
 from quoth.evidence.terms import UNSPACED
 from quoth.runs.result import Result
 
 ARTICLES = ("a", "an", "the")
 
-_VERDICT_MARK = re.compile(r" \[(?:inference|⚠ \w+)\]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(rf"[{UNSPACED}]|\d+(?:[.,]\d+)+|[^\W_{UNSPACED}]+")
 _BARE_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
@@ -29,7 +28,7 @@ class Match:
 
 def own_sentences(result: Result) -> list[str]:
     """What the answer itself says. A quoted passage may hold the correct answer beside a wrong one."""
-    said = statements(_VERDICT_MARK.sub("", result.answer)) if result.claims else []
+    said = statements(parse(result.answer)) if result.claims else []
     return [each.text for each in said if each.kind != "quotation"]
 
 
@@ -50,13 +49,13 @@ def _contains(answer: str, gold: str) -> bool:
         return said[:1] == wanted
     if not wanted:
         return gold in answer
-    return f" {' '.join(wanted)} " in f" {' '.join(said)} " or _has_same_value(Text(answer), Text(gold))
+    return f" {' '.join(wanted)} " in f" {' '.join(said)} " or _has_same_value(normalise(answer), normalise(gold))
 
 
-def _has_same_value(answer: Text, gold: Text) -> bool:
+def _has_same_value(answer: str, gold: str) -> bool:
     """For a correct answer that is one date or number, and nothing else."""
-    whole = (value for value in gold.values if value.text == gold.text.rstrip("."))
-    return any(_is_same(value, said) for value in whole for said in answer.values)
+    whole = (value for value in find_values(gold) if value.text == gold.rstrip("."))
+    return any(_is_same(value, said) for value in whole for said in find_values(answer))
 
 
 def _is_same(gold: Value, said: Value) -> bool:

@@ -9,10 +9,10 @@ from typing import IO
 import click
 
 from quoth.batch.tasks import MAX_TASKS
+from quoth.characters import harmless, shorten
 from quoth.digests import digest
 from quoth.errors import ConfigError, Unreadable
 from quoth.evaluation.rows import Cell, Table, read_tables
-from quoth.report.characters import harmless, shorten
 
 MAX_BYTES = 100_000_000
 TITLE_ROWS = 20

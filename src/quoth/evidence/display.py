@@ -6,7 +6,11 @@ from collections.abc import Mapping
 
 from quoth.evidence.passage import Passage
 
-KIND_NOTES = {"snippet": " (search snippet only; the page was not read)"}
+KIND_NOTES = {
+    "snippet": " (search snippet only; the page was not read)",
+    "tool": " (a model wrote this call: only what the tool adds to it is evidence)",
+    "calculation": " (a model wrote the code and its labels: only the figures of its output are evidence)",
+}
 
 _LIKE_A_MARK = re.compile(r"(?<![A-Za-z0-9_])[\[【［]\s*(\d+)\s*[\]】］]")
 _LIKE_THE_FENCE = re.compile(r"<(\s*/?\s*evidence)", re.IGNORECASE)

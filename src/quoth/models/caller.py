@@ -18,6 +18,8 @@ BYTES_PER_TOKEN = 3.5
 USUAL_REPLY_TOKENS = 250
 
 REPLY = EntryType("reply", Reply)
+UNUSABLE = EntryType("unusable", tuple[str, ...])
+"""The row keys of replies that could not be used. A resume may ask for them again."""
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,15 @@ class ModelCaller:
 
         return await self.run.once(REPLY, key, ask)
 
-    async def ask_json(self, shape: type[Shape], instructions: str, task: str, addendum: str = "") -> Shape:
-        """A reply that does not fit `shape` is sent back once, with what is wrong.
+    async def ask_json(
+        self,
+        shape: type[Shape],
+        instructions: str,
+        task: str,
+        addendum: str = "",
+        validate: Callable[[Shape], None] = lambda value: None,
+    ) -> Shape:
+        """A reply that does not fit `shape`, or for which `validate` raises ValueError, is sent back once.
 
         `addendum` is added to the task, but a resume does not ask again just because it has changed.
         """
@@ -68,15 +77,18 @@ class ModelCaller:
         prompt = Prompt(instructions, [task := f"{task}\n\n{addendum}".strip()], schema=schema_of(shape))
         reply = await self.call(key, prompt)
         try:
-            return parse_json(shape, reply.text)
+            validate(value := parse_json(shape, reply.text))
+            return value
         except ValueError as error:
             feedback = (
                 f"That could not be used: {error}. Reply with only JSON of this schema: {json.dumps(prompt.schema)}"
             )
         reply = await self.call(f"{key}:again", replace(prompt, messages=[task, reply, feedback]))
         try:
-            return parse_json(shape, reply.text)
+            validate(value := parse_json(shape, reply.text))
+            return value
         except ValueError as error:
+            self.run.record(UNUSABLE, key, (REPLY.row_key(key), REPLY.row_key(f"{key}:again")))
             raise UnusableReply(f"{self.model.name} twice gave no usable JSON ({error}).") from None
 
     def _estimate(self, prompt: Prompt) -> Usage:

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote, unquote, urlsplit
 
-from quoth.report.characters import one_line
+from quoth.characters import one_line
 from quoth.runs.request import UPLOADS_URL
 from quoth.runs.result import CitedPassage
 

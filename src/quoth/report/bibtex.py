@@ -6,9 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
+from quoth.answer.marks import verdict_mark
+from quoth.characters import one_line
 from quoth.report import summary
 from quoth.report.addresses import safe_link, upload_name
-from quoth.report.characters import one_line
 from quoth.runs.result import CitedPassage, Claim, Result
 
 # BibTeX counts even an escaped brace, so braces go by name.
@@ -25,8 +26,9 @@ def write(result: Result) -> bytes:
     failed = summary.failed_claims(result)
     comments = [
         result.question,
+        *filter(None, [summary.caveat(result)]),
         f"{summary.verdict_line(result)} · quoth run {result.run}",
-        *(f"[{summary.mark(claim.verdict)}] {claim.text} ({claim.reason})" for claim in failed),
+        *(f"{verdict_mark(claim.verdict)} {claim.text} ({claim.reason})" for claim in failed),
     ]
     # Even in a comment, an @ opens an entry.
     header = "\n".join(f"% {one_line(line).replace('@', '(at)')}" for line in comments)

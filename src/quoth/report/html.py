@@ -7,10 +7,10 @@ from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined, Template
 
-from quoth.report import summary
-from quoth.report.characters import one_line
+from quoth.answer.marks import verdict_mark
+from quoth.characters import one_line
 from quoth.report.document import report_of
-from quoth.runs.result import Result
+from quoth.runs.result import FAILING_VERDICTS, Result
 
 _TEMPLATES = files("quoth.report") / "templates"
 
@@ -19,9 +19,10 @@ def write(result: Result) -> bytes:
     report, style = report_of(result), (_TEMPLATES / "report.css").read_text("utf-8")
     page = _template().render(
         report=report,
-        references={reference.id: reference for reference in report.references},
-        reasons=[one_line(claim.reason) for claim in result.claims],
-        mark=summary.mark,
+        references={reference.number: reference for reference in report.references},
+        reasons={claim.id: one_line(claim.reason) for claim in result.claims},
+        mark=verdict_mark,
+        failing=FAILING_VERDICTS,
         style=style,
         style_hash=b64encode(sha256(style.encode()).digest()).decode(),
     )

@@ -1,6 +1,6 @@
 """A result as JSON: what `--json` prints and the HTTP API returns."""
 
-from quoth.report.characters import harmless_json
+from quoth.characters import harmless_json
 from quoth.runs.result import Result
 
 

@@ -1,13 +1,16 @@
 """A result for handing to others, without the paths of the user's machine."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from quoth.runs.result import Result
+from quoth.runs.result import Result, Revision
 
-_FILE_URL = re.compile(r"file:///[^\s;,)]*[^\s;,):.]")
+_FILE_URL = re.compile(r"file:///\S*[^\s;,):.`]")
+# As typed in a question, where it may be spelt otherwise than in `docs`.
+_PATH = re.compile(r"(?<![\w:/.])/(?:home|Users|root|tmp|mnt|media|srv)/[^\s`\"']*[^\s`\"';,):.?!]")
 
 
 def with_relative_paths(result: Result, docs: Sequence[str]) -> Result:
@@ -24,7 +27,7 @@ def with_relative_paths(result: Result, docs: Sequence[str]) -> Result:
         text = _FILE_URL.sub(lambda url: relative(url[0]), text)
         for root in docs:
             text = text.replace(root, PurePosixPath(root.replace("\\", "/")).name)
-        return text
+        return _PATH.sub(lambda path: PurePosixPath(path[0]).name if os.path.lexists(path[0]) else path[0], text)
 
     passages = [
         each.model_copy(update={"url": relative(each.url), "link": "", "title": scrubbed(each.title)})
@@ -39,7 +42,11 @@ def with_relative_paths(result: Result, docs: Sequence[str]) -> Result:
         each.model_copy(update={"target": scrubbed(each.target), "reason": scrubbed(each.reason)})
         for each in result.gaps
     ]
-    texts = {name: scrubbed(text) for name in ("question", "answer", "error") if (text := getattr(result, name))}
+    revisions = [Revision(**{name: scrubbed(text) for name, text in vars(each).items()}) for each in result.revisions]
+    names = ("question", "title", "answer", "reason", "error")
+    changes: dict[str, object] = {name: scrubbed(text) for name in names if (text := getattr(result, name))}
+    changes["source_numbers"] = {scrubbed(url): number for url, number in result.source_numbers.items()}
     # An embedded model may be named by its path.
     model = result.model and re.sub(r"^local:(?:[/~.]|\w:\\).*[/\\](?=.)", "local:", result.model)
-    return result.model_copy(update={**texts, "passages": passages, "claims": claims, "gaps": gaps, "model": model})
+    changes |= {"passages": passages, "claims": claims, "revisions": revisions, "gaps": gaps, "model": model}
+    return result.model_copy(update=changes)

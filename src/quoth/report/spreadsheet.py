@@ -4,15 +4,15 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from quoth.report import summary
+from quoth.answer.marks import verdict_mark
+from quoth.characters import harmless
 from quoth.report.addresses import link_to, upload_name
-from quoth.report.characters import harmless
 from quoth.runs.result import CitedPassage, Result
 
 EXCEL_CELL_LENGTH = 32_000
 COLUMNS = (
     "claim_number", "claim", "mark", "verdict", "reason", "passage_id", "passage", "kind", "title", "author",
-    "published", "page", "url", "link", "read_at",
+    "published", "page", "url", "link", "read_at", "support",
 )  # fmt: skip
 
 Row = Mapping[str, object]
@@ -35,11 +35,12 @@ def as_csv(columns: Sequence[str], rows: Iterable[Row]) -> bytes:
 def _rows(result: Result) -> Iterator[Row]:
     """One for each claim and passage that it cites, and one for a claim or a passage that stands alone."""
     passages = {passage.id: _passage(passage) for passage in result.passages}
-    for number, claim in enumerate(result.claims, 1):
-        mark = "" if claim.verdict in ("supported", "unchecked") else f"[{summary.mark(claim.verdict)}]"
-        said = {"claim_number": number, "claim": claim.text, "mark": mark}
+    for claim in result.claims:
+        mark = "" if claim.verdict in ("supported", "unchecked") else verdict_mark(claim.verdict)
+        said = {"claim_number": claim.id, "claim": claim.text, "mark": mark}
         for cited in [passages.get(each, {"passage_id": each}) for each in claim.passages] or [{}]:
-            yield {**said, "verdict": claim.verdict, "reason": claim.reason, **cited}
+            support = " … ".join(each.quote for each in claim.support if each.passage == cited.get("passage_id"))
+            yield {**said, "verdict": claim.verdict, "reason": claim.reason, "support": support, **cited}
     used = {each for claim in result.claims for each in claim.passages}
     yield from (row for passage_id, row in passages.items() if passage_id not in used)
 

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from quoth.characters import one_line
 from quoth.plural import count
-from quoth.report.wording import ENGLISH
 from quoth.runs.request import UPLOADS_URL
-from quoth.runs.result import CitedPassage, Claim, Result, Verdict
+from quoth.runs.result import CitedPassage, Claim, Result
 from quoth.runs.spending import MonthUsage
+from quoth.wording import ENGLISH, Wording
 
 METERED = ("serper", "brave", "tavily", "openalex")
 STRONGER_MODEL = (
@@ -22,11 +23,12 @@ def is_source(passage: CitedPassage) -> bool:
 
 
 def source_facts(passage: CitedPassage) -> str:
-    """Who wrote a passage, when, and where in the source it is."""
-    inputs = "".join(f"[{each}]" for each in passage.inputs)
-    kinds = {**ENGLISH.kinds, "calculation": f"{ENGLISH.based_on} {inputs or 'the question'}"}
-    page = ENGLISH.page.format(passage.page) if passage.page else None
-    return ", ".join(filter(None, (passage.author, passage.published, page, kinds.get(passage.kind))))
+    """Who wrote a source, when, and what kind it is."""
+    return ", ".join(filter(None, (passage.author, passage.published, ENGLISH.kinds.get(passage.kind))))
+
+
+def page_of(passage: CitedPassage) -> str:
+    return ENGLISH.page.format(passage.page) if passage.page else ""
 
 
 def links(passage: CitedPassage) -> list[str]:
@@ -35,12 +37,16 @@ def links(passage: CitedPassage) -> list[str]:
 
 
 def failed_claims(result: Result) -> list[Claim]:
-    return [claim for claim in result.claims if not claim.holds]
+    return [claim for claim in result.claims if claim.has_failed]
 
 
-def mark(verdict: Verdict | None) -> str:
-    """As it stands in an answer, but without its brackets."""
-    return "inference" if verdict == "inference" else f"⚠ {verdict}"
+def caveat(result: Result, words: Wording = ENGLISH) -> str:
+    """What stands above an answer that is not whole."""
+    return one_line(" ".join(filter(None, (words.statuses.get(result.status), result.reason, result.error))))
+
+
+def file_lines(result: Result) -> list[str]:
+    return [f"{path} ({ENGLISH.unchecked_file})" if path in result.unchecked_files else path for path in result.files]
 
 
 def verdict_line(result: Result) -> str:

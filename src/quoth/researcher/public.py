@@ -14,7 +14,7 @@ from quoth.readers.worker import as_document
 from quoth.researcher.find import FindResult, find_passages, unrecorded_run
 from quoth.researcher.libraries import prepare_library
 from quoth.researcher.options import Limits, Options, make_request, stated_options
-from quoth.researcher.refresh import Refreshed, refresh_run
+from quoth.researcher.refresh import refresh_run
 from quoth.researcher.runner import Runner
 from quoth.researcher.services import Services
 from quoth.researcher.starting import PreparedRun, prepare_new, prepare_resume
@@ -23,6 +23,7 @@ from quoth.runs.database import retry_on_outage
 from quoth.runs.events import Event, Finished
 from quoth.runs.history import History
 from quoth.runs.journal import Batch, UserMessage
+from quoth.runs.refreshed import Refreshed
 from quoth.runs.request import RunRequest
 from quoth.runs.result import Gap, Result, Usage
 from quoth.runs.run import Run

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from quoth.evidence.language import detect_language
 from quoth.runs.result import Gap, Result, Status
 from quoth.runs.run import Run
+from quoth.wording import wording_for
 
 
 def unanswered(run: Run, status: Status, error: str | None, previous: Result | None, gaps: Sequence[Gap]) -> Result:
@@ -16,14 +18,19 @@ def unanswered(run: Run, status: Status, error: str | None, previous: Result | N
 
 
 def better_result(new: Result, previous: Result | None) -> Result:
-    """The new one, unless it cites nothing, or was cut short with fewer supported claims than there were."""
+    """The new one, unless nothing in it is supported, or was cut short with fewer supported claims than there were."""
     setbacks = [gap for gap in new.gaps if gap.setback]
-    if not (previous and _extent(new) < _extent(previous) and (setbacks or not any(_extent(new)))):
+    if not (previous and _extent(new) < _extent(previous) and (setbacks or _lost_all(new, previous))):
         return new
     lasting = (gap for gap in previous.gaps if not gap.setback)
     gaps = tuple(dict.fromkeys((*lasting, *(setbacks or previous.gaps))))
-    changes = {"status": "partial", "confidence": "low", "error": None, "gaps": gaps, "usage": new.usage}
-    return previous.model_copy(update=changes)
+    reason = previous.reason or wording_for(detect_language(previous.answer)).kept_earlier
+    changes = {"status": "partial", "reason": reason, "confidence": "low", "error": None}
+    return previous.model_copy(update={**changes, "gaps": gaps, "usage": new.usage})
+
+
+def _lost_all(new: Result, previous: Result) -> bool:
+    return any(had and not has for had, has in zip(_extent(previous), _extent(new), strict=True))
 
 
 def _extent(result: Result) -> tuple[int, int]:

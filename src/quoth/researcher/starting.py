@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from quoth.models.caller import UNUSABLE
 from quoth.researcher.options import with_default_limits
 from quoth.runs.budget import LIMIT_MET, LIMITS, with_limits_renewed
 from quoth.runs.entries import Entries
@@ -51,6 +52,8 @@ def prepare_resume(
     discarded: set[str] = set()
     if "search" in setbacks:  # All that was said without the search is said again with it.
         discarded |= stored.entries.reasoning | _failed_searches(stored.entries)
+    if "model" in setbacks:
+        discarded |= {row for own, replies in stored.entries.all(UNUSABLE).items() for row in (own, *replies)}
     if "limit" in setbacks or given.keys() & set(LIMITS):
         discarded |= stored.entries.all(LIMIT_MET).keys()
 

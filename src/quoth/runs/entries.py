@@ -13,7 +13,7 @@ T = TypeVar("T")
 EVIDENCE = frozenset({"search", "page", "download", "file"})
 # All other entries are reasoning, which is replayed only by code of the same version. Raise it when a stored reply or
 # tool result would no longer fit the step that asks for it.
-REASONING_VERSION = 1
+REASONING_VERSION = 2
 
 json_adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)
 

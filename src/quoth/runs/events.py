@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from quoth.runs.result import Claim, Gap, Record, Result
+from quoth.runs.result import Claim, Gap, Record, Result, Revision
 
 SYSTEM_AGENT = "quoth"
 """The agent of the events that are about the run as a whole."""
@@ -62,11 +62,8 @@ class Checked(BaseEvent, Claim):
     type: Literal["claim"] = "claim"
 
 
-class Revised(BaseEvent):
+class Revised(BaseEvent, Revision):
     type: Literal["revised"] = "revised"
-    old: str
-    new: str
-    reason: str
 
 
 class Notice(BaseEvent):

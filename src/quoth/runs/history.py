@@ -13,6 +13,7 @@ from quoth.runs import schema
 from quoth.runs.entries import json_adapter
 from quoth.runs.events import Event
 from quoth.runs.journal import ID_LENGTH, Journal
+from quoth.runs.refreshed import Refreshed
 from quoth.runs.request import RunRequest
 from quoth.runs.result import CitedPassage, Record, Result, Status, Usage
 
@@ -82,6 +83,10 @@ class History:
         elif (result := Result.model_validate_json(row.result)).status == status:
             return result
         return result.model_copy(update={"status": status, "usage": Usage.model_validate_json(row.spent)})
+
+    def last_refresh(self, run: str) -> Refreshed | None:
+        stored = self._row(run, _runs.refreshed).refreshed
+        return Refreshed.model_validate_json(stored) if stored else None
 
     def request(self, run: str) -> RunRequest:
         return RunRequest.model_validate_json(self._row(run, _runs.request).request)

@@ -17,6 +17,7 @@ from quoth.runs.entries import Entries, EntryType, json_adapter
 from quoth.runs.events import Event, Finished
 from quoth.runs.lock_backends import RunLock
 from quoth.runs.locks import RunLocks, update_locked_run
+from quoth.runs.refreshed import Refreshed
 from quoth.runs.request import RunRequest, Upload
 from quoth.runs.result import Record, Usage
 from quoth.runs.uploads import delete_unused
@@ -115,7 +116,7 @@ class Journal(Database):
         """Make a run live again, without the `discarded` entries. Its result stays until it has a new one."""
         entries, messages = schema.entries, schema.messages
         with self.transaction() as connection:
-            state = {"status": "queued" if queued else "running", "unattended": queued, "crashes": 0}
+            state = {"status": "queued" if queued else "running", "unattended": queued, "crashes": 0, "refreshed": None}
             update_locked_run(connection, lock, request=request.model_dump_json(exclude_unset=queued), **state)
             connection.execute(messages.delete().where(messages.c.run == lock.run, messages.c.kind == "stop"))
             connection.execute(entries.delete().where(entries.c.run == lock.run, entries.c.key.in_(discarded)))
@@ -147,6 +148,13 @@ class Journal(Database):
         with self.secure_delete() as connection:
             connection.execute(schema.runs.delete().where(_runs.id == lock.run))
             delete_unused(connection, uploads)
+
+    def save_refresh(self, refreshed: Refreshed) -> None:
+        runs = schema.runs
+        with self.transaction() as connection:
+            connection.execute(
+                runs.update().where(runs.c.id == refreshed.run).values(refreshed=refreshed.model_dump_json())
+            )
 
     def charge(self, charges: Sequence[tuple[str, Usage]]) -> None:
         """For what was spent outside any run."""

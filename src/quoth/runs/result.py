@@ -1,31 +1,55 @@
 """What a run ends with. The same shape in the terminal's JSON, in Python and over HTTP."""
 
-from typing import Literal, Self
+from pathlib import PurePath
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, computed_field
 
 from quoth.evidence.passage import Passage, PassageKind
 
 Status = Literal["queued", "running", "answered", "partial", "no_evidence", "stopped", "failed"]
-Verdict = Literal["supported", "unchecked", "inference", "unsupported", "contradicted", "uncited", "unreachable"]
+Verdict = Literal[
+    "supported", "unchecked", "inference", "advice", "unsupported", "contradicted", "uncited", "unreachable"
+]
 Confidence = Literal["high", "medium", "low"]
 
 LIVE = ("queued", "running")
+OWN_VERDICTS = ("inference", "advice")
+FAILING_VERDICTS = ("unsupported", "contradicted", "uncited", "unreachable")
 
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
+class Support(Record):
+    """A sentence or a table's cell that bears a claim out."""
+
+    passage: int
+    quote: str
+    start: int = 0
+    """Where the quote is in the passage's text."""
+
+
 class Claim(Record):
+    id: int = 0
     text: str
     passages: tuple[int, ...] = ()
     verdict: Verdict
     reason: str = ""
+    support: tuple[Support, ...] = ()
 
     @property
-    def holds(self) -> bool:
-        return self.verdict in ("supported", "unchecked", "inference")
+    def has_failed(self) -> bool:
+        return self.verdict in FAILING_VERDICTS
+
+
+class Revision(Record):
+    """What a repair changed."""
+
+    old: str
+    new: str
+    reason: str
 
 
 class CitedPassage(Record):
@@ -46,6 +70,13 @@ class CitedPassage(Record):
     @classmethod
     def of(cls, passage_id: int, passage: Passage) -> Self:
         return cls(id=passage_id, **{name: getattr(passage, name) for name in cls.model_fields if name != "id"})
+
+    def as_passage(self) -> Passage:
+        return Passage(**self.model_dump(exclude={"id", "link"}))
+
+    @property
+    def stated(self) -> str:
+        return self.as_passage().stated
 
 
 class Gap(Record):
@@ -96,13 +127,22 @@ class Chart(Record):
     """Its drawing, as SVG."""
 
 
+def _numbered(claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
+    """Release 0.1.0 stored claims without ids."""
+    return tuple(each if each.id else each.model_copy(update={"id": number}) for number, each in enumerate(claims, 1))
+
+
 class Result(Record):
     run: str
     question: str
     mode: str
     status: Status
+    reason: str | None = None
+    """Why the answer is only partial, in plain words."""
+    title: str = ""
     answer: str = ""
-    claims: tuple[Claim, ...] = ()
+    claims: Annotated[tuple[Claim, ...], AfterValidator(_numbered)] = ()
+    revisions: tuple[Revision, ...] = ()
     confidence: Confidence = "low"
     passages: tuple[CitedPassage, ...] = ()
     gaps: tuple[Gap, ...] = ()
@@ -110,9 +150,18 @@ class Result(Record):
     charts: tuple[Chart, ...] = ()
     files: tuple[str, ...] = ()
     """The paths of the files that the run wrote."""
+    source_numbers: dict[str, int] = Field(default_factory=dict)
+    """For `verify`, the number that the report itself gives each source, by its URL."""
     model: str | None = None
     error: str | None = None
     """Why the run failed, and what to do about it."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def unchecked_files(self) -> tuple[str, ...]:
+        """Those of `files` that the model wrote. Nothing in them was checked."""
+        charts = {PurePath(chart.file).name for chart in self.charts if chart.file}
+        return tuple(path for path in self.files if PurePath(path).name not in charts)
 
     @property
     def is_live(self) -> bool:

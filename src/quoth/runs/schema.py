@@ -23,6 +23,7 @@ runs = Table(
     Column("request", Text, nullable=False),
     Column("spent", Text, nullable=False),
     Column("result", Text),
+    Column("refreshed", Text),
     # Whether it belongs to a queue, and so goes on by itself if its process dies.
     Column("unattended", Boolean, nullable=False, server_default=false()),
     # One of a batch: it waits behind people's questions, and does not count against a server's limit.

@@ -12,8 +12,8 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, TypeAdapter
 from sse_starlette import EventSourceResponse
 
+from quoth.answer.marks import CITATION
 from quoth.background import cancel_all
-from quoth.claims.markup import MARK
 from quoth.errors import ConfigError, NotFound, QuothError
 from quoth.evidence.document import well_formed
 from quoth.evidence.markdown import escape
@@ -85,7 +85,7 @@ class Chat(BaseModel):
             if message.role == "user":
                 turns.append((message.text[:ANSWER_CHARACTERS], "(no answer)"))
             elif turns:
-                turns[-1] = turns[-1][0], MARK.sub("", message.text.rsplit(SOURCES_RULE, 1)[0])[:ANSWER_CHARACTERS]
+                turns[-1] = turns[-1][0], CITATION.sub("", message.text.rsplit(SOURCES_RULE, 1)[0])[:ANSWER_CHARACTERS]
         return tuple(turns[-TURNS_KEPT:])
 
 

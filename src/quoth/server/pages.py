@@ -9,12 +9,15 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, StringConstraints, field_serializer
 
 from quoth import __version__
+from quoth.answer.nodes import Node
+from quoth.answer.parsing import parse
 from quoth.hosting.policy import MAX_UPLOADS, Line
 from quoth.readers.formats import SUFFIXES
 from quoth.report.export import FORMATS
-from quoth.report.tree import Node, parse
+from quoth.report.presentation import Presentation, present
 from quoth.runs.budget import LIMITS
 from quoth.runs.modes import DEFAULT_MODE
+from quoth.runs.refreshed import Refreshed
 from quoth.runs.result import Result
 from quoth.runs.workspace import name_of
 from quoth.server.guard import MAX_UPLOAD_BYTES
@@ -45,16 +48,18 @@ class Config(BaseModel):
 
 class View(BaseModel):
     result: Result
-    answer: list[Node]
+    presentation: Presentation
+    refreshed: Refreshed | None
     session: str | None
     created_at: datetime
     can_resume: bool
     attachments: list[str]
     files: list[str]
+    unchecked_files: list[str]
 
-    @field_serializer("answer")
-    def _briefly(self, nodes: list[Node]) -> list[dict[str, object]]:
-        return [node.model_dump(exclude_defaults=True) for node in nodes]
+    @field_serializer("presentation")
+    def _briefly(self, presentation: Presentation) -> dict[str, object]:
+        return presentation.model_dump(exclude_defaults=True)
 
 
 class Markdown(BaseModel):
@@ -108,19 +113,21 @@ def view(run: RunId, server: State) -> View:
     summary, result = server.history.find(run), server.history.result(run)
     return View(
         result=result,
-        answer=parse(result.answer, result.claims),
+        presentation=present(result),
+        refreshed=server.history.last_refresh(run),
         session=summary.session,
         created_at=summary.created_at,
         can_resume=result.can_resume,
         attachments=[each.name for each in server.history.request(run).uploads],
         files=[name_of(path, run) for path in result.files],
+        unchecked_files=[name_of(path, run) for path in result.unchecked_files],
     )
 
 
 @router.post("/api/markdown", response_model_exclude_defaults=True)
 def markdown(draft: Markdown) -> list[Node]:
     """A draft as such a tree."""
-    return parse(draft.text)
+    return list(parse(draft.text, is_draft=True))
 
 
 @router.post("/api/login", status_code=204)

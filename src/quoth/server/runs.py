@@ -11,10 +11,10 @@ from sse_starlette import EventSourceResponse
 from quoth.hosting.policy import ApiRequest, Limits, Line, Prose
 from quoth.hosting.waiting import belongs_to_workers
 from quoth.researcher.forgetting import forget
-from quoth.researcher.refresh import Refreshed
 from quoth.runs import control
 from quoth.runs.history import RunSummary
 from quoth.runs.journal import UserMessage
+from quoth.runs.refreshed import Refreshed
 from quoth.runs.result import LIVE, Result
 from quoth.server.state import RunId, State
 

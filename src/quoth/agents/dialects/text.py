@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from quoth.agents.conversation import Conversation, Step
-from quoth.claims.markup import cited_ids
+from quoth.answer.marks import CITATION
 from quoth.models.interface import Message, Prompt, Reply, ToolCall
 from quoth.models.prompts import render
 from quoth.models.reasoning import split_tagged
@@ -54,7 +54,7 @@ class TextDialect:
         actions = list(_ACTION.finditer(text))
         thought = _THOUGHT.sub("", text[: actions[0].start()] if actions else text).strip() or reply.reasoning
         if not actions:
-            if cited_ids(text) and not _THOUGHT.match(text):
+            if CITATION.search(text) and not _THOUGHT.match(text):
                 return Step(thought=reply.reasoning, answer=text)
             return Step(thought=thought, feedback=render("protocol_complaint"))
         calls = []

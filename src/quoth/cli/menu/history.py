@@ -3,12 +3,12 @@
 import contextlib
 from collections.abc import AsyncGenerator
 
+from quoth.characters import shorten
 from quoth.cli.menu.picker import Picker
 from quoth.cli.output import complain
 from quoth.cli.prompts import PromptCancelled, choose, interruptible, print_message
 from quoth.cli.watching import follow, progress_view, show_footer, show_result
 from quoth.report import summary
-from quoth.report.characters import shorten
 from quoth.researcher import Researcher
 from quoth.runs.events import Event, Text
 from quoth.runs.history import History, RunSummary

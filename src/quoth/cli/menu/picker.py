@@ -11,9 +11,9 @@ from prompt_toolkit.layout import BufferControl, FormattedTextControl, HSplit, L
 from prompt_toolkit.layout.processors import BeforeInput
 from rich.cells import cell_len, set_cell_size
 
+from quoth.characters import shorten
 from quoth.cli.output import harmless
 from quoth.cli.prompts import PromptCancelled, run_prompt, stderr_output
-from quoth.report.characters import shorten
 from quoth.runs.history import RunSummary
 
 ROWS = 12

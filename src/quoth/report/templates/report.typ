@@ -40,10 +40,10 @@
 #let code(string) = text(font: ("DejaVu Sans Mono", ..cjk-sans), size: 0.8em, words(string))
 #let barred(body) = block(inset: (left: 0.8em, y: 0.25em), stroke: (left: 1.5pt + hairline), body)
 #let shaded(body) = block(width: 100%, inset: 0.8em, radius: 3pt, fill: wash, body)
-#let cite(id) = link(label("p" + str(id)), text(0.82em, fill: accent, "[" + str(id) + "]"))
+#let cite(node) = link(label("p" + str(node.passage)), text(0.82em, fill: accent, "[" + str(node.number) + "]"))
 
 #let mark(node) = {
-  let (colour, fill) = if node.verdict == "inference" { (muted, wash) } else { (alarm, alarm-wash) }
+  let (colour, fill) = if node.verdict in ("inference", "advice") { (muted, wash) } else { (alarm, alarm-wash) }
   box(inset: (x: 0.3em), outset: (y: 0.25em), radius: 2pt, fill: fill, text(0.82em, fill: colour, dir: ltr, node.text))
 }
 
@@ -53,7 +53,7 @@
     align: (left: left, center: center, right: right).at("" + cell.align, default: start),
     if cell.header { strong(show-all(cell.children)) } else { show-all(cell.children) },
   ))
-  set text(if columns > 12 { 5.5pt } else if columns > 6 { 8pt } else { 10pt }, hyphenate: columns > 6)
+  set text(if columns > 12 { 5.5pt } else if columns > 6 { 8pt } else { 0.91em }, hyphenate: columns > 6)
   table(
     columns: columns,
     inset: (x: if columns > 6 { 0.3em } else { 0.9em }, y: 0.6em),
@@ -67,7 +67,7 @@
 #let show-all(nodes) = [#for node in nodes {
   let (kind, children) = (node.kind, node.children)
   if kind == "text" { words(node.text) }
-  else if kind == "cite" { cite(node.passage) }
+  else if kind == "cite" { cite(node) }
   else if kind == "paragraph" { show-all(children) + parbreak() }
   else if kind == "strong" { strong(show-all(children)) }
   else if kind == "em" { emph(show-all(children)) }
@@ -75,8 +75,9 @@
   else if kind == "code" { code(node.text) }
   else if kind == "break" { linebreak() }
   else if kind == "mark" { mark(node) }
-  else if kind == "doubted" and node.verdict == "inference" { show-all(children) }
-  else if kind == "doubted" {
+  else if kind == "highlight" { highlight(fill: rgb("fff1b8"), show-all(children)) }
+  else if kind == "statement" and node.verdict not in report.failing { show-all(children) }
+  else if kind == "statement" {
     underline(stroke: (paint: alarm, thickness: 0.8pt, dash: "dotted"), offset: 0.25em, evade: false, show-all(children))
   }
   else if kind == "heading" { heading(level: node.level - 1, show-all(children)) }
@@ -85,7 +86,7 @@
     if node.start == none { list(tight: false, ..items) } else { enum(tight: false, start: node.start, ..items) }
   }
   else if kind == "quote" { barred(show-all(children)) }
-  else if kind == "code_block" { shaded(raw(node.text, block: true)) }
+  else if kind == "code_block" { shaded(raw(node.text, block: true)) + show-all(children) + parbreak() }
   else if kind == "table" { tabulated(children, show-all) }
   else if kind == "rule" { line(length: 100%, stroke: 0.5pt + hairline) }
 }]
@@ -94,15 +95,19 @@
   set text(9.5pt)
   let name = strong(words(reference.title))
   let facts = (reference.facts, reference.address).filter(fact => fact != "").join(" · ", default: "")
-  [#block(sticky: true, above: 1.5em, below: 0.7em, {
-    text(fill: muted, "[" + str(reference.id) + "] ")
+  block(sticky: true, above: 1.5em, below: 0.7em, {
+    text(fill: muted, "[" + str(reference.number) + "] ")
     if reference.link == none { name } else { link(reference.link, text(fill: accent, name)) }
     linebreak()
     set text(8.5pt, fill: muted)
     words(facts)
-    if reference.inputs != () { report.words.based_on + " " + reference.inputs.map(cite).join() }
-  })#label("p" + str(reference.id))]
-  barred(if reference.is_code { raw(reference.text, block: true) } else { words(reference.text) })
+    if reference.inputs != () { report.words.based_on + " " + show-all(reference.inputs) }
+  })
+  set par(spacing: 0.8em)
+  for each in reference.quotations {
+    let place = if each.place != "" { text(8.5pt, fill: muted, each.place) }
+    [#barred(show-all(each.blocks) + place)#label("p" + str(each.passage))]
+  }
 }
 
 #{

@@ -142,6 +142,10 @@
     <w:name w:val="Doubted"/>
     <w:rPr><w:u w:val="dottedHeavy" w:color="A8231A"/></w:rPr>
   </w:style>
+  <w:style w:type="character" w:customStyle="1" w:styleId="Support">
+    <w:name w:val="Support"/>
+    <w:rPr><w:shd w:val="clear" w:color="auto" w:fill="FFF1B8"/></w:rPr>
+  </w:style>
   <w:style w:type="table" w:customStyle="1" w:styleId="ReportTable">
     <w:name w:val="Report Table"/>
     <w:tblPr>

@@ -11,12 +11,13 @@ from docx.oxml.ns import qn
 from docx.shared import Cm
 from docx.text.paragraph import Paragraph
 
-from quoth.report import summary
+from quoth.answer.marks import verdict_mark
+from quoth.answer.nodes import Node, walk
 from quoth.report.document import Figure, Reference, Report
-from quoth.report.tree import Node, walk
 from quoth.report.typesetting import drawable, typeset
 from quoth.report.word.blank import TEXT_WIDTH
 from quoth.report.word.xml import element
+from quoth.runs.result import FAILING_VERDICTS, OWN_VERDICTS
 
 CHART_WIDTH = Cm(15)
 ROOMY_COLUMNS = 6
@@ -67,6 +68,8 @@ class Body:
                     self._blocks(node.children, "Quote", depth)
                 case "code_block":
                     self._add("CodeBlock", [_run(node.text)], *indent)
+                    if signs := list(_runs(node.children)):
+                        self._add(style, signs, *indent)
                 case "rule":
                     self._add("Rule", [])
                 case "list":
@@ -108,15 +111,19 @@ class Body:
     def _reference(self, reference: Reference) -> None:
         title = _run(reference.title)
         if reference.link:
-            title, name = element("hyperlink", _run(reference.title, "Hyperlink")), f"source{reference.id}"
+            title, name = element("hyperlink", _run(reference.title, "Hyperlink")), f"source{reference.number}"
             title.set(qn("r:id"), name)
             self._document.part.rels.add_relationship(RELATIONSHIP_TYPE.HYPERLINK, reference.link, name, True)
-        start = element("bookmarkStart", id=reference.id, name=_bookmark(reference.id))
-        self._add("Source", [start, _run(f"[{reference.id}] "), title, element("bookmarkEnd", id=reference.id)])
+        self._add("Source", [_run(f"[{reference.number}] "), title])
         facts = " · ".join(filter(None, (reference.facts, reference.address)))
         lead = f"{self._report.words.based_on} " if reference.inputs else ""
-        self._add("SourceFacts", [_run(facts + lead), *map(_cite, reference.inputs)])
-        self._add("CodeBlock" if reference.is_code else "Passage", [_run(reference.text)])
+        self._add("SourceFacts", [_run(facts + lead), *_runs(reference.inputs)])
+        for each in reference.quotations:
+            self._end.addprevious(element("bookmarkStart", id=each.passage, name=_bookmark(each.passage)))
+            self._blocks(each.blocks, "Passage")
+            self._end.addprevious(element("bookmarkEnd", id=each.passage))
+            if each.place:
+                self._add("Caption", [_run(each.place)])
 
 
 def _table(rows: Sequence[Node]) -> Any:
@@ -160,11 +167,13 @@ def _runs(nodes: Iterable[Node], style: str = "", emphases: tuple[str, ...] = ()
             case "break":
                 yield _run("\n")
             case "cite":
-                yield _cite(node.passage)
+                yield element("hyperlink", _run(f"[{node.number}]", "Citation"), anchor=_bookmark(node.passage))
             case "mark":
-                yield _run(f"[{summary.mark(node.verdict)}]", "Inference" if node.verdict == "inference" else "Mark")
-            case "doubted":
-                yield from _runs(node.children, "" if node.verdict == "inference" else "Doubted", emphases)
+                yield _run(verdict_mark(node.verdict), "Inference" if node.verdict in OWN_VERDICTS else "Mark")
+            case "statement":
+                yield from _runs(node.children, "Doubted" if node.verdict in FAILING_VERDICTS else style, emphases)
+            case "highlight":
+                yield from _runs(node.children, "Support", emphases)
             case _:
                 yield from _runs(node.children, style, tuple(sorted({*emphases, _EMPHASES[node.kind]})))
 
@@ -173,10 +182,6 @@ def _run(text: str, style: str = "", emphases: Iterable[str] = ()) -> Any:
     run = element("r", element("rPr", *([element("rStyle", val=style)] if style else []), *map(element, emphases)))
     run.text = text
     return run
-
-
-def _cite(passage: int | None) -> Any:
-    return element("hyperlink", _run(f"[{passage}]", "Citation"), anchor=_bookmark(passage))
 
 
 def _bookmark(passage: int | None) -> str:

@@ -1,4 +1,4 @@
-"""Who is signed in to the web app."""
+"""Who is signed in to the web app, and what the last refresh of each run found."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,7 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
+    op.add_column("runs", sa.Column("refreshed", sa.Text))
     op.create_table(
         "logins",
         sa.Column("digest", sa.String(64), primary_key=True),

@@ -1,4 +1,4 @@
-"""The fixed words of an exported document, in the language of its answer."""
+"""The fixed words around an answer, in its language."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,10 +10,20 @@ class Wording:
     failed: str
     gaps: str
     files: str
+    unchecked_file: str
+    revisions: str
     references: str
     closest: str
-    holding: str
-    unjudged: str
+    supported: str
+    tallies: Mapping[str, str]
+    cut_off: str
+    parts_failed: str
+    not_judged: str
+    no_judge: str
+    claims_failed: str
+    left_open: str
+    kept_earlier: str
+    nothing_supported: str
     embedded: str
     left_out: str
     page: str
@@ -34,10 +44,20 @@ ENGLISH = Wording(
     failed="Not supported",
     gaps="What could not be found or read",
     files="Files",
+    unchecked_file="written by the model; not checked",
+    revisions="Corrected after the check",
     references="References",
     closest="Closest passages",
-    holding="Claims that hold: {} of {}",
-    unjudged="{} checked by code alone",
+    supported="Claims supported: {} of {}",
+    tallies={"inference": "{} inferred", "advice": "{} advice", "unchecked": "{} not judged"},
+    cut_off="The research was cut off by {}.",
+    parts_failed="Parts of the research failed ({}); the gaps say which.",
+    not_judged="{} of {} claims were not judged: {}.",
+    no_judge="no model that can judge is set up",
+    claims_failed="{} of {} claims failed their check.",
+    kept_earlier="Going on gave a poorer answer, so this is the earlier one.",
+    left_open="The sources leave the question open.",
+    nothing_supported="No source bears out any of it.",
     embedded="A small embedded model wrote this: trust the quoted words, not the model.",
     left_out="Values that failed their check and are not drawn: {}.",
     page="page {}",
@@ -63,10 +83,20 @@ CHINESE = Wording(
     failed="未获证实的论断",
     gaps="未能找到或读取的内容",
     files="文件",
+    unchecked_file="由模型撰写，未经核对",
+    revisions="核对后的更正",
     references="参考资料",
     closest="最相关的段落",
-    holding="{1} 条论断中有 {0} 条成立",
-    unjudged="其中 {} 条仅经程序核对",
+    supported="{1} 条论断中有 {0} 条获来源支持",
+    tallies={"inference": "{} 条推论", "advice": "{} 条建议", "unchecked": "{} 条未经评判"},
+    cut_off="研究因达到限额而中止（{}）。",
+    parts_failed="有 {} 项研究未能完成，详见未能找到或读取的内容。",
+    not_judged="{1} 条论断中有 {0} 条未经评判：{2}。",
+    no_judge="未配置可作评判的模型",
+    claims_failed="{1} 条论断中有 {0} 条未通过核对。",
+    kept_earlier="继续运行未得到更好的回答，此处保留先前的回答。",
+    left_open="现有来源不足以回答此问题。",
+    nothing_supported="没有任何论断得到来源支持。",
     embedded="本文由内置小模型生成：请以所引原文为准。",
     left_out="另有 {} 个数值未通过核对，未予绘制。",
     page="第 {} 页",
@@ -93,5 +123,8 @@ CHINESE = Wording(
 )
 
 
+LANGUAGES = {"en": ENGLISH, "zh": CHINESE}
+
+
 def wording_for(language: str) -> Wording:
-    return CHINESE if language == "zh" else ENGLISH
+    return LANGUAGES.get(language, ENGLISH)

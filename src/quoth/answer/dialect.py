@@ -1,40 +1,53 @@
 """The Markdown that answers are written in. It has citations and marks, and no links, images or HTML."""
 
 import re
-from typing import get_args
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph
 from markdown_it.rules_inline import StateInline, emphasis
 from markdown_it.token import Token
 
-from quoth.claims.markup import MARK, TABLE_RULE
-from quoth.report.characters import harmless
-from quoth.runs.result import Verdict
+from quoth.answer.marks import CITATION, LOOSE_CITATION, VERDICT_MARK, ids_in
+from quoth.characters import harmless
 
 MAX_DEPTH = 12
 MAX_COLUMNS = 24
 
-_VERDICT = re.compile(rf"\[(?:⚠ ({'|'.join(get_args(Verdict))})|inference)\]")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+$")
+_PLAIN = re.compile(r"[^\n\\`*_~&\[【［]+")
 _UNSPACED_SCRIPT = re.compile("[\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]")
 _ALIGNMENTS = {(True, False): "left", (True, True): "center", (False, True): "right"}
 
 
-def tokens(markdown: str) -> list[Token]:
-    return _PARSER.parse(harmless(markdown))
+def tokens(markdown: str, *, is_draft: bool = False) -> list[Token]:
+    return _PARSER.parse(_cleaned(markdown), {"is_draft": is_draft})
 
 
-def inline_tokens(markdown: str) -> list[Token]:
-    return _PARSER.parseInline(harmless(markdown))[0].children or []
+def inline_tokens(markdown: str, *, is_draft: bool = False) -> list[Token]:
+    return _PARSER.parseInline(_cleaned(markdown), {"is_draft": is_draft})[0].children or []
+
+
+def _cleaned(markdown: str) -> str:
+    return harmless(markdown.replace("\r\n", "\n"))
 
 
 def _citation_or_mark(state: StateInline, silent: bool) -> bool:
-    if found := MARK.match(state.src, state.pos):
-        state.push("cite", "", 0).content = found[1]
-    elif found := _VERDICT.match(state.src, state.pos):
-        state.push("mark", "", 0).content = found[1] or "inference"
+    if found := (LOOSE_CITATION if state.env["is_draft"] else CITATION).match(state.src, state.pos):
+        for passage in ids_in(found[1]):
+            state.push("cite", "", 0).content = str(passage)
+    elif not state.env["is_draft"] and (found := VERDICT_MARK.match(state.src, state.pos)):
+        state.push("mark", "", 0).content = found[1] or found[2]
     else:
         return False
+    state.pos = found.end()
+    return True
+
+
+def _text(state: StateInline, silent: bool) -> bool:
+    """The library's own rule for plain text would run past a Chinese bracket."""
+    if not (found := _PLAIN.match(state.src, state.pos, state.posMax)):
+        return False
+    state.pending += "" if silent else found[0]
     state.pos = found.end()
     return True
 
@@ -63,7 +76,7 @@ def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         is_inside = number < end and state.sCount[number] >= state.blkIndent
         return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]] if is_inside else ""
 
-    if "|" not in line(start) or not TABLE_RULE.match(line(start + 1)):
+    if "|" not in line(start) or not _TABLE_RULE.match(line(start + 1)):
         return False
     if silent:
         return True
@@ -71,6 +84,9 @@ def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     while "|" in line(state.line):
         rows.append(_cells(line(state.line)))
         state.line += 1
+    for row in rows[1:]:  # A citation after a row's last bar belongs to the row, and makes no column.
+        if len(row) == len(rows[0]) + 1 and not LOOSE_CITATION.sub("", row[-1]).strip():
+            row[-2:] = [f"{row[-2]} {row[-1]}"]
     width = max(map(len, rows))
     aligns = [_ALIGNMENTS.get((rule.startswith(":"), rule.endswith(":"))) for rule in _cells(line(start + 1))]
     state.push("table_open", "", 1).meta["aligns"] = (aligns + [None] * width)[:width]
@@ -94,9 +110,12 @@ def _new_parser() -> MarkdownIt:
     parser.disable(["link", "image", "autolink", "reference", "code"])
     parser.block.ruler.at("table", _table, {"alt": ["paragraph"]})
     parser.block.ruler.before("table", "too_deep", _too_deep)
+    parser.inline.ruler.at("text", _text)
     parser.inline.ruler.at("emphasis", _emphasis)
     parser.inline.ruler.push("citation_or_mark", _citation_or_mark)
-    parser.enable("table").parse("The rules are compiled on first use, which two threads must not do at once.")
+    parser.enable("table").parse(
+        "Rules are compiled on first use, which two threads must not do at once.", {"is_draft": False}
+    )
     return parser
 
 

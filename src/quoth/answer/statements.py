@@ -1,0 +1,166 @@
+"""A tree's statements, each with what a reader takes in with it: its heading, its labels, the citations around it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
+from typing import Literal
+
+from quoth.answer.inline import ENUMERATOR
+from quoth.answer.nodes import Node, cited_in, transformed, walk, words_of
+
+Kind = Literal["sentence", "quotation", "heading", "cell", "code"]
+
+_CITATION_IN_CODE = re.compile(r"(?:(?<=\s)|(?<=\d\]))\[([1-9]\d{0,8})\]")
+_ROW_NUMBER = re.compile(r"#?\d{1,2}\.?")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A sentence, heading, table cell or block of code. It is a claim unless the judge finds none in it."""
+
+    content: tuple[Node, ...] = field(compare=False)
+    words: str
+    kind: Kind = "sentence"
+    ids: tuple[int, ...] = ()
+    """The passages that it cites. A cell that cites none has its row's."""
+    nearby: tuple[int, ...] = ()
+    """Those that may be meant to cover it: of its paragraph or its lead-in, or for a cell, of its table."""
+    row: str = ""
+    column: str = ""
+    context: str = ""
+    """The heading and lead-in that it stands under."""
+    before: str = ""
+    """The sentence before it, to which an "it" may refer."""
+    place: int = 0
+    """Among the answer's statements, from 0."""
+    line: int = field(default=0, compare=False)
+    """The same for the statements of one paragraph or row."""
+
+    @cached_property
+    def labels(self) -> str:
+        return " › ".join(filter(None, (self.row, self.column)))
+
+    @cached_property
+    def text(self) -> str:
+        return f"{self.labels}: {self.words}" if self.labels else self.words
+
+    @property
+    def is_label(self) -> bool:
+        return self.kind == "heading" or self.words.endswith((":", "："))
+
+    def reworded(self, content: tuple[Node, ...]) -> "Statement":
+        words = self.words if self.kind == "code" else _words(content)
+        return replace(self, content=content, words=words, ids=cited_in(content) or self.ids)
+
+
+def statements(blocks: Sequence[Node]) -> list[Statement]:
+    found = _Reader().blocks(blocks, "", ())
+    return [replace(statement, place=place) for place, statement in enumerate(found)]
+
+
+def rewritten(blocks: Sequence[Node], contents: Mapping[int, tuple[Node, ...]]) -> tuple[Node, ...]:
+    """With new content for the statements at these places."""
+    places = count()
+    return transformed(
+        blocks, "statement", lambda old: [old.changed(children=contents.get(next(places), old.children))]
+    )
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._headings: dict[int, str] = {}
+        self._lines = count()
+
+    def blocks(self, blocks: Sequence[Node], lead_in: str, lead_ids: tuple[int, ...]) -> Iterator[Statement]:
+        for place, block in enumerate(blocks):
+            above = blocks[place - 1] if place else None
+            if block.kind == "heading":
+                self._headings = {level: text for level, text in self._headings.items() if level < block.level}
+                yield from self._line(block.children, "heading", "", ())
+                self._headings[block.level] = words_of(block.children)
+            elif block.kind == "paragraph":
+                yield from self._line(block.children, "sentence", lead_in, lead_ids)
+            else:
+                # What is set off takes its subject and its citations from the sentence above, or the paragraph below.
+                intro = _last_statement(above) if above and above.kind == "paragraph" else ()
+                below = [each for each in blocks[place + 1 : place + 2] if each.kind == "paragraph"]
+                yield from self._set_off(
+                    block, words_of(intro) or lead_in, cited_in(intro) or lead_ids or cited_in(below)
+                )
+
+    def _set_off(self, block: Node, lead_in: str, ids: tuple[int, ...]) -> Iterator[Statement]:
+        match block.kind:
+            case "table":
+                yield from self._table(block, lead_in, ids)
+            case "code_block":
+                content, inside = block.children[0].children, map(int, _CITATION_IN_CODE.findall(block.text))
+                nearby = tuple(dict.fromkeys((*inside, *ids)))
+                context, line = self._context(lead_in), next(self._lines)
+                yield Statement(content, block.text, "code", cited_in(content), nearby, context=context, line=line)
+            case "quote":
+                for each in self.blocks(block.children, lead_in, ids):
+                    is_callout = each.content[:1] and each.content[0].kind == "strong"
+                    yield (
+                        replace(each, kind="quotation")
+                        if each.ids and each.kind == "sentence" and not is_callout
+                        else each
+                    )
+            case "list":
+                for item in block.children:
+                    yield from self.blocks(item.children, lead_in, ids)
+
+    def _table(self, table: Node, lead_in: str, ids: tuple[int, ...]) -> Iterator[Statement]:
+        head, *rows = (row.children for row in table.children)
+        for cell in head:
+            yield from self._line(cell.children, "heading", lead_in, ())
+        all_ids = tuple(dict.fromkeys((*cited_in(table.children), *ids)))
+        for row in rows:
+            label, line = words_of(row[0].children), next(self._lines)
+            if _ROW_NUMBER.fullmatch(label) and re.match(r"#|No\b|Nr\b|$", words_of(head[0].children)):
+                label = f"#{label.strip('#.')}"
+            for place, (cell, column) in enumerate(zip(row, head, strict=True)):
+                for each in self._line(cell.children, "cell", lead_in, ()):
+                    yield replace(
+                        each,
+                        ids=each.ids or cited_in(cell.children) or cited_in(row) or cited_in([column]),
+                        nearby=all_ids,
+                        row=label if place else "",
+                        column=words_of(column.children),
+                        line=line,
+                    )
+
+    def _line(self, nodes: Sequence[Node], kind: Kind, lead_in: str, ids: tuple[int, ...]) -> Iterator[Statement]:
+        context, line, before = self._context(lead_in), next(self._lines), ""
+        own = [cited_in([node]) for node in nodes]
+        following: list[tuple[int, ...]] = [()]
+        for cited in reversed(own):
+            following.append(cited or following[-1])
+        preceding: tuple[int, ...] = ()
+        for node, cited, later in zip(nodes, own, reversed(following), strict=False):
+            if node.kind == "statement":
+                words, nearby = _words(node.children), tuple(dict.fromkeys((*later, *preceding))) or ids
+                yield Statement(
+                    node.children,
+                    words,
+                    kind,
+                    cited,
+                    () if cited else nearby,
+                    context=context,
+                    before=before,
+                    line=line,
+                )
+                before = words
+            preceding = cited or preceding
+
+    def _context(self, lead_in: str) -> str:
+        return " › ".join(filter(None, (*self._headings.values(), lead_in)))
+
+
+def _words(content: Sequence[Node]) -> str:
+    return ENUMERATOR.sub("", words := words_of(content)) or words
+
+
+def _last_statement(paragraph: Node) -> Sequence[Node]:
+    return [node for node in walk(paragraph.children) if node.kind == "statement"][-1:]

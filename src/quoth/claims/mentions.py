@@ -1,0 +1,131 @@
+"""A value in its setting: the words around it, and the unit and scale that a header or caption gives it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from quoth.claims import spellings
+from quoth.claims.agreement import agrees, is_like, is_within
+from quoth.claims.units import unit_in
+from quoth.claims.values import Value, find_values, normalise
+from quoth.evidence.language import FUNCTION_WORDS
+from quoth.evidence.terms import terms
+
+NEIGHBOURS = 3
+COMMON_TERMS = frozenset(terms(" ".join(FUNCTION_WORDS["en"]), "en").split())
+
+_NAMED_SCALE = re.compile(
+    r"(?<![\d.] )(?<!\d)(thousands?|millions?|billions?|trillions?|mio|mrd|teur|万亿|百万|千万|万|亿|千(?=[元人美])"
+    r"|(?<=[$€£(])(?:m|mn|bn|k)|(?<=[ (])(?:mn|bn)|(?<=[$€£'(])000s?|(?<= )000s)(?![a-z\d])",
+    re.IGNORECASE,
+)
+_PERCENT_LABEL = re.compile(r"%|per ?cent|百分比", re.IGNORECASE)
+_NAME_BEFORE = re.compile(
+    r"(?:(?<=\S )[A-Z][A-Za-z]*[a-z]|^(?!About|Around|Over|Nearly|Some|Roughly|Only|The)[A-Z]\w+"
+    r"|version|release|section|§) $"
+)
+_NEGATION = re.compile(rf"(?:{spellings.NEGATIONS})[^,;.，；。]{{0,40}}$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Mention:
+    value: Value
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+    """Terms, nearest first."""
+    row: frozenset[str] = frozenset()
+    column: frozenset[str] = frozenset()
+    """For a table's cell, the terms of its labels."""
+    is_name: bool = False
+    """After a name a number is a label, and Python 3.1 is not Python 3.11 rounded."""
+    is_negated: bool = False
+
+    @property
+    def noun(self) -> str:
+        """What a number counts, going by the word after it."""
+        return self.after[0] if self.after and self.after[0] not in COMMON_TERMS and self.value.kind == "number" else ""
+
+    @property
+    def is_in_table(self) -> bool:
+        return bool(self.row or self.column)
+
+    def is_stated_by(self, stated: "Mention") -> bool:
+        claimed, value = self.value, stated.value
+        if not agrees(claimed, value, exact=self.is_name):
+            return False
+        if claimed.kind == "percent" and value.kind != "percent":
+            # A table may have the sign only in its header, and "half of" is a share too.
+            return stated.after[:1] == ("of",) if value.spelling == "loose" else not stated.noun
+        return True
+
+    def is_rival(self, stated: "Mention") -> bool:
+        """Whether the source could have this other value where the claim has its own."""
+        claimed, value = self.value, stated.value
+        is_share = stated.is_in_table and claimed.kind == "percent" and value.kind == "number" and not value.unit
+        return (is_share or is_like(claimed, value)) and not (is_within(claimed, value) or is_within(value, claimed))
+
+    def similarity(self, stated: "Mention", claim_terms: frozenset[str]) -> int:
+        """How much the settings of the two have in common. A word that touches both counts twice."""
+        if stated.is_in_table and not (stated.before or stated.after[1:]):
+            return sum(
+                2 for label in (stated.row, stated.column) if label and len(label & claim_terms) * 2 > len(label)
+            )
+        has_units = self.value.unit and stated.value.unit
+        if self.noun and stated.noun and self.noun != stated.noun and not has_units:
+            return 0
+        near = (_nearest(self.before) | _nearest(self.after) | self.row | self.column) & (
+            _nearest(stated.before) | _nearest(stated.after)
+        )
+        touching = {each[0] for each in zip(self.before[:1], stated.before[:1], strict=False) if each[0] == each[1]}
+        touching |= {each[0] for each in zip(self.after[:1], stated.after[:1], strict=False) if each[0] == each[1]}
+        return len(near) + len(touching - COMMON_TERMS)
+
+
+def mentions_in(
+    text: str, *, row: str = "", column: str = "", scales: Sequence[float] = (), like: str = ""
+) -> list[Mention]:
+    """`scales` hold unless a label names one. Numbers are read in the language of `like`, or else of the text."""
+    text, labels = normalise(text), (normalise(column), normalise(row))
+    scales = next(filter(None, map(scales_in, labels)), scales)
+    row_terms, column_terms = telling_terms(row), telling_terms(column)
+    found = []
+    for value in find_values(text, like):
+        before = re.split(r"[.!?。]\s|\n", text[max(0, value.start - 80) : value.start])[-1]
+        after = re.split(r"[.!?]\s|[。\n|,;]", text[value.end : value.end + 80])[0]
+        is_whole_cell = bool(row or column) and not re.search(r"[^\W\d]{2}", before + after)
+        is_name = value.kind == "number" and value.text[-1].isdigit() and not (value.hedge or value.unit)
+        found.append(
+            Mention(
+                _in_setting(value, labels if is_whole_cell else (), scales),
+                tuple(terms(before, "en").split()[::-1]),
+                tuple(terms(after, "en").split()),
+                row_terms,
+                column_terms,
+                is_name and bool(_NAME_BEFORE.search(text[: value.start][-40:])),
+                bool(_NEGATION.search(before)),
+            )
+        )
+    return found
+
+
+def scales_in(label: str) -> tuple[float, ...]:
+    """As in "(in millions)" or "(000)"."""
+    return tuple(dict.fromkeys(spellings.SCALES.get(word.lower(), 1000) for word in _NAMED_SCALE.findall(label)))
+
+
+def telling_terms(text: str) -> frozenset[str]:
+    return frozenset(terms(text, "en").split()) - COMMON_TERMS
+
+
+def _in_setting(value: Value, labels: Sequence[str], scales: Sequence[float]) -> Value:
+    is_bare = value.kind == "number" or (value.kind == "year" and bool(labels and scales) and value.text.isdecimal())
+    if not is_bare or value.is_scaled or value.spelling != "digits":
+        return value
+    if labels and not value.unit and _PERCENT_LABEL.search(labels[0]):
+        return replace(value, kind="percent")
+    unit = value.unit or next(filter(None, map(unit_in, labels)), None)
+    return replace(value, kind="number", unit=unit, scales=tuple(scales))
+
+
+def _nearest(side: Sequence[str]) -> set[str]:
+    return set([term for term in side if term not in COMMON_TERMS][:NEIGHBOURS])

@@ -1,0 +1,88 @@
+"""Finding a claim's support again in a later state of its source."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from quoth.evidence.passage import Passage
+from quoth.evidence.segments import Segment, cells, segments
+from quoth.evidence.terms import key_terms, share_held, terms
+from quoth.runs.result import Support
+
+# A sentence is an edit of another if it keeps this share of its terms.
+SAME_SENTENCE_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Place:
+    """A sentence or a cell, and where it stands."""
+
+    passage: Passage
+    segment: Segment
+
+    @functools.cached_property
+    def words(self) -> str:
+        return " ".join(self.segment.text.split())
+
+    @property
+    def heading(self) -> str:
+        return self.passage.section.rpartition(" › ")[2]
+
+    @property
+    def first_cell(self) -> str:
+        return cells(self.passage.text[: self.segment.end].rpartition("\n")[2])[0].text
+
+    def __str__(self) -> str:
+        labels = " › ".join(filter(None, (self.segment.row, self.segment.column)))
+        return f"{labels}: {self.words}" if labels else self.words
+
+
+def places_of(support: Support, passage: Passage) -> list[Place]:
+    start, end = support.start, support.start + len(support.quote)
+    return [Place(passage, each) for each in segments(passage.text) if each.start < end and start < each.end]
+
+
+class SourceNow:
+    """Made ready once for all the claims that rest on it."""
+
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self._sections: defaultdict[str, list[Place]] = defaultdict(list)
+        for passage in passages:
+            for place in (Place(passage, each) for each in segments(passage.text)):
+                self._sections[place.heading].append(place)
+
+    def counterpart(self, old: Place) -> Place | None:
+        """The same words under another heading are about something else, unless the old heading is gone."""
+        places = self._sections.get(old.heading) or [each for section in self._sections.values() for each in section]
+        alike = [each for each in places if each.segment.is_cell == old.segment.is_cell]
+        return _cell(old, alike) if old.segment.is_cell else _sentence(old, alike)
+
+
+def is_unchanged(old: Place, new: Place) -> bool:
+    return (old.words, old.segment.column) == (new.words, new.segment.column)
+
+
+def _cell(old: Place, places: Sequence[Place]) -> Place | None:
+    row = [each for each in places if each.segment.row == old.segment.row]
+    row = row or [each for each in places if each.first_cell == old.first_cell]
+    column = [each for each in row if each.segment.column == old.segment.column]
+    # A first cell has no label but itself, so no other can be taken for an edit of it.
+    return _same(old, column) or (column[0] if column and old.segment.row else _same(old, row))
+
+
+def _sentence(old: Place, places: Sequence[Place]) -> Place | None:
+    if same := _same(old, places):
+        return same
+    language = old.passage.language
+    wanted = key_terms(old.words, language)
+    # A sentence that stood beside it then is not what it became.
+    neighbours = {Place(old.passage, each).words for each in segments(old.passage.text)}
+    candidates = (each for each in places if each.words not in neighbours)
+    shares = ((share_held(wanted, terms(each.words, language)), each) for each in candidates)
+    share, best = max(shares, key=lambda each: each[0], default=(0, None))
+    return best if share >= SAME_SENTENCE_SHARE else None
+
+
+def _same(old: Place, places: Iterable[Place]) -> Place | None:
+    return next((each for each in places if each.words == old.words), None)

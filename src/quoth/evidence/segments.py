@@ -1,0 +1,52 @@
+"""A passage cut into what can support a claim on its own: its sentences and the cells of its table."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from quoth.evidence.sentences import sentence_spans
+
+MAX_LABEL_LENGTH = 60
+
+_CELL = re.compile(r"(?:\\\||[^|])+|(?<![^|])(?![^|])")
+_IS_ROW = re.compile(r"(?:^| )\|(?: |$)")
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    text: str
+    start: int
+    row: str = ""
+    column: str = ""
+    is_cell: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def segments(text: str, start: int = 0) -> Iterator[Segment]:
+    """From `start` on. The first row of a table is taken for its header."""
+    header: list[str] | None = None
+    for line in re.compile(r"[^\n]+").finditer(text, start):
+        if not is_row(line[0]):
+            yield from (Segment(line[0][left:right], line.start() + left) for left, right in sentence_spans(line[0]))
+            continue
+        row, labels = cells(line[0], line.start()), list[str]()
+        for place, cell in enumerate(row):
+            if cell.text:
+                column = header[place] if header and place < len(header) else ""
+                yield Segment(cell.text, cell.start, " ".join(labels), column, is_cell=True)
+                # A row is known by its first cell, and by the short words that follow it.
+                if not labels or (len(cell.text) <= MAX_LABEL_LENGTH and not re.search(r"\d", cell.text)):
+                    labels.append(cell.text)
+        header = header or [cell.text for cell in row]
+
+
+def is_row(line: str) -> bool:
+    return bool(_IS_ROW.search(line))
+
+
+def cells(row: str, offset: int = 0) -> list[Segment]:
+    found = _CELL.finditer(row)
+    return [Segment(cell[0].strip(), offset + cell.end() - len(cell[0].lstrip()), is_cell=True) for cell in found]
