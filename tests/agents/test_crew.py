@@ -94,7 +94,7 @@ def test_one_failed_branch_is_a_gap_that_a_resume_fills(world, mode):
     staff_up(world, "Norwind grew 3.1 % {{3.1}}.")
     world.model.gate = lambda asked: "Question: Who leads" in asked.text and refusal(400, "No")
     result = world.ask(REQUEST, mode=mode)
-    assert result.status == "answered"
+    assert (result.status, result.reason) == ("partial", "Parts of the research failed (1); the gaps say which.")
     assert [gap.target for gap in result.gaps] == ["Who leads Norwind?"]
     world.model.gate = lambda asked: None
     assert world.follow(quoth.Researcher().resume("last")).gaps == ()
@@ -119,7 +119,7 @@ def test_one_step_limit_binds_all_agents_together(world, mode):
         2,
         2,
     )
-    assert all(claim.holds for claim in result.claims)
+    assert not any(claim.has_failed for claim in result.claims)
 
 
 @both_modes
@@ -180,7 +180,7 @@ def test_a_chart_draws_only_the_values_that_hold(world):
     result = world.ask(REQUEST, mode="team")
     (chart,) = result.charts
     assert [point.value for point in chart.points] == [800, 1000]
-    assert "7,000" in next(claim.text for claim in result.claims if not claim.holds)
+    assert "7,000" in next(claim.text for claim in result.claims if claim.has_failed)
     assert result.files == (chart.file,)
     texts = "".join(ElementTree.fromstring(Path(chart.file).read_text()).itertext())
     assert "Staff & more" in texts

@@ -12,7 +12,7 @@ def test_each_claim_of_a_strangers_report_gets_a_verdict_and_its_passage(world, 
     (tmp_path / "secret.txt").write_text("The password is swordfish.")
     (folder / "report.md").write_text(
         f"# Norwind\n\nRevenue [grew 3.1 %]({page}). Revenue at Norwind grew 13 %.[^a] It has a moat [1]. "
-        f"It is [doomed]({server.url}/dead). It is nice. [Ida Lund](notes.txt) leads it. "
+        f"It is [doomed]({server.url}/dead). It treats staff well. [Ida Lund](notes.txt) leads it. "
         f"The [password](../secret.txt) is long.\n\n[^a]: {page}\n\n## References\n\n1. The Daily, {wall}\n"
     )
     done = cli("verify", folder / "report.md", "--allow-host", "127.0.0.1", "--json")
@@ -43,4 +43,4 @@ def test_equal_calls_in_flight_are_one_call(world, tmp_path):
     paragraph = f"Revenue [grew 3.1 %]({world.page('report', GROWTH)}). " * 5
     (tmp_path / "report.md").write_text(f"{paragraph}\n\n" * 3)
     result = world.follow(quoth.Researcher(allow_hosts=["127.0.0.1"]).verify("report.md"))
-    assert (result.status, len(result.claims), len(world.model.asked)) == ("answered", 15, 1)
+    assert (result.status, len(result.claims), len(world.model.asked)) == ("answered", 15, 2)

@@ -76,7 +76,7 @@ def test_a_malformed_reply_gets_a_new_try_and_searches_can_run_at_once(play):
 
 def test_finish_is_checked_for_support_and_for_answering(play, world):
     result, _ = play("Action 1: Search[Port Wren]", "Action 2: Finish[1799]", question="When was Port Wren founded?")
-    assert (result.claims[0].holds, result.status) == (False, "partial")
+    assert (result.claims[0].has_failed, result.status) == (True, "partial")
     world.model.shapes["verdicts"] = verdicts("supported", answered=False)
     result, _ = play(
         "Action 1: Search[Port Wren]", "Action 2: Finish[a fishing town]", question="When was Port Wren founded?"

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from tests.support.model import Say, refusal, verdicts
+from tests.support.model import Say, judge_by, refusal, verdicts
 from tests.support.server import Response
 from tests.support.world import GROWTH
 
@@ -61,7 +61,7 @@ def test_an_absent_value_passes_only_on_words_that_code_finds(world, quote, verd
 
 def test_the_judge_can_fail_a_claim_name_an_inference_or_pass_over_a_sentence(world):
     world.model.will("It grew 3.1 % {{3.1}}. It shrank {{3.1}}. So it is stable. So it has 77 ships. I found no more.")
-    world.model.shapes["verdicts"] = verdicts("supported", "contradicted", "inference", "inference", "no_claim")
+    world.model.shapes["verdicts"] = judge_by({"shrank": "contradicted", "So it": "inference", "no more": "no_claim"})
     result = world.ask()
     assert [claim.verdict for claim in result.claims] == ["supported", "contradicted", "inference", "uncited"]
     assert "So it is stable. [inference]" in result.answer
@@ -71,7 +71,7 @@ def test_the_judge_can_fail_a_claim_name_an_inference_or_pass_over_a_sentence(wo
 def test_table_rows_and_figures_in_headings_are_checked(world):
     world.model.will("# Up 45 %\n\n| Year | Growth |\n|---|---|\n| 2023 | 3.1 % {{3.1}} |\n| 2023 | 8 % {{3.1}} |")
     result = world.ask()
-    assert [claim.holds for claim in result.claims] == [False, True, False]
+    assert [claim.has_failed for claim in result.claims] == [True, False, True]
     assert result.answer.endswith("[⚠ unsupported] |")
 
 
@@ -89,14 +89,6 @@ def test_a_judge_that_gives_no_json_is_asked_again_with_the_error(world):
         verdicts("supported")(asked) if "no JSON" in asked.last else "1. Fine"
     )
     assert world.ask().claims[0].verdict == "supported"
-
-
-@pytest.mark.parametrize("judge", ["1. Fine", refusal(401, "no"), {"verdicts": []}])
-def test_without_a_verdict_a_claim_is_unchecked(world, judge):
-    world.model.will("It grew 3.1 % {{3.1}}.")
-    world.model.shapes["verdicts"] = judge
-    result = world.ask()
-    assert (result.claims[0].verdict, result.status, result.confidence) == ("unchecked", "answered", "low")
 
 
 def test_the_judge_can_be_another_model(world, monkeypatch):

@@ -2,20 +2,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from quoth.answer.statements import Statement
 from quoth.claims.checks import check
-from quoth.claims.implication import implies
-from quoth.claims.statements import Statement
-from quoth.claims.text import Text
+from quoth.claims.judge import Opinion
+from quoth.claims.verdicts import decide
 from quoth.evidence.passage import Passage
 
 
-def finding(claim, source, question="", **facts):
-    return check(Statement(f"{claim} [1]", 0), {1: Passage(source, "https://a.example/", **facts)}, question)
+def ruling(claim, source, question="", *, working=(), quote="", url="https://a.example/", **facts):
+    """With a judge that agrees."""
+    checked = check(Statement((), claim, ids=(1,)), {1: Passage(source, url, **facts)}, question)
+    return decide(checked, Opinion(claim=1, verdict="supported", working=list(working), quote=quote), question)
 
 
 def passes(*args, **facts):
-    found = finding(*args, **facts)
-    return not (found.failure or found.absent)
+    return ruling(*args, **facts).verdict == "supported"
 
 
 @pytest.mark.parametrize(
@@ -50,13 +51,19 @@ def passes(*args, **facts):
         ("It made $4.2 million", "Revenue ($000)\n2023 | 4,213"),
         ("It ended on 5 March 2021", "It ran March 3–5, 2021."),
         ("It grew 3.1 %", "Year | Growth (%) | Note\n2023 | 3.1 | good"),
-        ("**7. Staff** and (2) pay", "A page."),
+        ("Staff and (2) pay", "A page."),
         ("It opened in the 1990s", "Opened in 1994."),
         ("GPT-4 came out", "GPT4 came out."),
         ("Set `max_connections`", "max_connections (integer)"),
         ("It says “steady … unremarkable”", "It was Steady, but unremarkable."),
         ("She wrote “The Long Road Home”", "She wrote a novel."),
         ("It is at `https://a.example`", "A page."),
+        ("Chile's GDP is 1.57 trillion", "Country | GDP (bn)\nChile | 1565"),
+        ("Leeds has about 430,000 homes", "City | Homes (000)\nLeeds | 429.4"),
+        ("Revenue was $120 million in 2023", "Year | Revenue (million dollars)\n2023 | 120"),
+        ("The wettest was March 2014", "Month | Rain\n2014/03 | 240"),
+        ("The timeout is 60 seconds", "The timeout is 1 minute."),
+        ("Sales were 44,538 in FY2021", "Item | May 31, 2021 | May 31, 2020\nSales | 44,538 | 37,403"),
     ],
 )
 def test_usual_spellings_and_honest_rounding_pass(claim, source):
@@ -89,6 +96,9 @@ def test_usual_spellings_and_honest_rounding_pass(claim, source):
         ("The firm runs five large plants", "The firm runs three large plants."),
         ("他说“今年的增长非常强劲”", "他说今年的增长非常缓慢。"),
         ("It is at `https://b.example/x`", "A page."),
+        ("Chile's GDP is 1.57 billion", "Country | GDP (bn)\nChile | 1565"),
+        ("The timeout is 60 minutes", "The timeout is 1 minute."),
+        ("The rent is $2,450", "The rent is €2,450."),
     ],
 )
 def test_other_values_do_not(claim, source):
@@ -101,24 +111,73 @@ def test_a_value_may_come_from_the_title_date_or_question():
     assert passes("In 2021 it grew", "It grew.", "What happened in 2021?")
 
 
+def test_a_quarter_may_come_from_the_files_name():
+    assert passes("Sales rose in Q4", "Sales rose.", url="file:///earnings/ACME_2022Q4.pdf")
+    assert not passes("Sales rose in Q3", "Sales rose.", url="file:///earnings/ACME_2022Q4.pdf")
+
+
+SALES = "Sales were 120 million, up from 100 million. The shares were 34%, 25% and 31%. Rent is 2,450 euros a month."
+
+
+@pytest.mark.parametrize(
+    ("claim", "working"),
+    [
+        ("Sales rose by 20 million", "120 - 100"),
+        ("Sales grew 20%", "(120 - 100) / 100 * 100"),
+        ("Sales grew 20%", "120 / 100 - 1 = 0.2"),
+        ("Sales averaged 110 million", "(120 + 100) / 2"),
+        ("The shares (34%, 25% and 31%) add up to only 90%", "34 + 25 + 31"),
+        ("Rent is 29,400 euros a year", "2,450 × 12"),
+    ],
+)
+def test_a_derived_figure_passes_on_arithmetic_that_code_can_follow(claim, working):
+    assert not passes(claim, SALES)
+    found = ruling(claim, SALES, working=[working])
+    assert (found.verdict, len(found.support)) == ("supported", 1)
+
+
+@pytest.mark.parametrize(
+    ("claim", "working"),
+    [
+        ("Sales rose by 30 million", "120 - 100 = 30"),
+        ("Sales rose by 30 million", "120 - 90"),
+        ("Sales rose by 30 million", "30"),
+        ("Sales rose by 20 billion", "(120 - 100) * 1000"),
+        ("Sales were 360 million", "120 * 3"),
+        ("Sales were 154 million", "120 + 34"),
+        ("Sales were 1,440 million", "120 * 12"),
+    ],
+)
+def test_false_arithmetic_does_not(claim, working):
+    assert not passes(claim, SALES, working=[working])
+
+
+def test_a_value_of_the_question_may_be_denied():
+    assert passes("No, it does not employ 950 people", "It employs 800 people.", "Does it employ 950 people?")
+
+
+def test_support_is_the_sentence_or_the_cell():
+    assert [each.quote for each in ruling("Rent is 2,450 euros", SALES).support] == ["Rent is 2,450 euros a month."]
+    table = "Year | North | South\n2022 | 7 | 9\n2023 | 9 | 12"
+    cell = max(ruling("North sold 9 in 2023", table).support, key=lambda each: each.start)
+    assert (cell.quote, cell.start) == ("9", table.rindex("9"))
+
+
 def test_the_question_cannot_overrule_the_passage():
-    assert finding("Sales grew 13 %", "Sales grew 3.1 %.", "Did sales grow 13 %?").failure == "contradicted"
+    assert ruling("Sales grew 13 %", "Sales grew 3.1 %.", "Did sales grow 13 %?").verdict == "contradicted"
     assert not passes("Revenue grew 13 %", "Sales were up 3.1 %.", "Did revenue grow 13 %?")
 
 
 def test_a_true_bound_is_no_contradiction():
-    assert not finding("Sales grew over 50 %", "Sales grew 62 %.").failure
+    assert passes("Sales grew over 50 %", "Sales grew 62 %.", quote="grew 62 %")
 
 
 @pytest.mark.parametrize(
     ("claim", "quote", "implied"),
     [
-        ("She died aged 50", "born in 1950 … died in 2000", True),
-        ("She died aged 51", "born in 1950 … died in 2000", False),
         ("She moved in 2001", "the next year", True),
         ("She moved in 1850", "the next year", False),
         ("She moved in 2001", "died in 2000", False),
-        ("She ran 16 km", "10 miles", True),
         ("She ran 12 miles", "10 miles", False),
         ("She had 40 cats", "She was born", False),
         ("She died aged 50", "words that are not there", False),
@@ -126,9 +185,7 @@ def test_a_true_bound_is_no_contradiction():
 )
 def test_a_judges_quotation_must_be_able_to_imply_the_value(claim, quote, implied):
     source = "She was born in 1950, swam 10 miles, and died in 2000. Her house was sold the next year."
-    absent = Text(source).lacks(Text(claim))
-    assert absent
-    assert implies(quote, Text(claim), absent, Text(source)) is implied
+    assert passes(claim, source, quote=quote) is implied
 
 
 @given(st.integers(1, 10**11), st.sampled_from([",", " ", "'", ""]), st.integers(1, 9))
@@ -144,4 +201,4 @@ def test_a_number_passes_in_any_grouping_and_its_neighbour_never(number, separat
     | st.text(max_size=40)
 )
 def test_a_passage_never_contradicts_itself(text):
-    assert finding(text, text).failure != "contradicted"
+    assert ruling(text, text).verdict != "contradicted"

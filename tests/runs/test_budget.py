@@ -39,7 +39,7 @@ def test_a_cost_limit_is_kept_where_the_price_is_known_and_said_not_to_be_where_
 def test_a_time_limit_cuts_off_a_call_that_hangs_and_still_gives_an_answer(world):
     world.model.will(lambda asked: Say("Late.", delay=120) if asked.tools else ANSWER)
     result = world.ask(max_seconds=10)
-    assert (result.status, result.claims[0].holds) == ("partial", True)
+    assert (result.status, result.claims[0].has_failed) == ("partial", False)
     assert "limit of 10 seconds" in result.gaps[-1].reason
 
 

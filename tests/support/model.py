@@ -63,6 +63,16 @@ def verdicts(*labels, answered=True, quote=""):
     return judge
 
 
+def judge_by(opinions, otherwise="supported"):
+    """A judge that knows each claim by some of its words. An opinion is a verdict, or all the fields of one."""
+
+    def opinion(claim):
+        given = next((each for words, each in opinions.items() if words in claim), otherwise)
+        return {"verdict": "supported"} | (given if isinstance(given, dict) else {"verdict": given})
+
+    return lambda asked: {"verdicts": [{"claim": place, **opinion(each)} for place, each in enumerate(asked.claims, 1)]}
+
+
 class ScriptedModel:
     """Each step takes the next reply of `script`, and the last one again when they run out.
 

@@ -77,7 +77,7 @@ def test_the_sandbox_has_limits_and_says_which_was_met(world, monkeypatch, code,
     monkeypatch.setenv("CODE_EXECUTION_TIMEOUT", "1")
     world.page("staff", "Norwind has 800 staff.")
     world.model.will(call("python", code=code), "It has 800 staff [1]. It has 1234 ships [2].")
-    assert [claim.holds for claim in world.ask().claims] == [True, False]
+    assert [claim.has_failed for claim in world.ask().claims] == [False, True]
     assert complaint in world.model.steps[1].last
 
 

@@ -47,6 +47,12 @@ def operands_of(working: str, claimed: Mention, claim: str, known: Sequence[Ment
     """The values that the arithmetic uses, if it is sound and comes to the claimed one."""
     if not (tree := _parse(working)):
         return None
+    # The 100 that makes a percentage may also be one of the figures.
+    shorter = _parse(re.sub(r"\* 100$", "", ast.unparse(tree))) if claimed.value.kind == "percent" else None
+    return _operands(tree, claimed, claim, known) or (shorter and _operands(shorter, claimed, claim, known))
+
+
+def _operands(tree: ast.expr, claimed: Mention, claim: str, known: Sequence[Mention]) -> list[Mention] | None:
     literals = [node for node in ast.walk(tree) if isinstance(node, ast.Constant)]
     numbers = list(dict.fromkeys(float(str(node.value)) for node in literals))
     uses = Counter(float(str(node.value)) for node in literals)

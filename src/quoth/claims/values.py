@@ -102,6 +102,8 @@ _FISCAL_YEAR = re.compile(r"\b[FC]Y ?'?(?=(\d\d)(\d\d)?\b)")
 _QUARTER = re.compile(
     r"\b(first|second|third|fourth|[1-4](?:st|nd|rd|th))[ -](?:fiscal )?quarter\b|第?([一二三四1-4])季度", re.IGNORECASE
 )
+_DECADE = re.compile(r"\d{3}0s")
+_ITEM_NUMBER = re.compile(r"(?<=\()\d\) (?![mb]illion)[^\W\d]")
 _RANGE = re.compile(r" ?(?:[-–—~/]|to|and|or|bis|到|至) ?[$€£]?")
 
 
@@ -192,8 +194,11 @@ def _numbers(text: str, sample: str) -> Iterator[Value]:
         if match["power"]:
             amounts = _scaled(amounts, 10.0 ** int(match["power"]))
         value = _finish(match, amounts, text)
-        is_year = re.fullmatch(r"1\d{3}|20\d\d", match[0]) and not (value.unit or text.endswith("¥", 0, match.start()))
-        yield replace(value, kind="year") if is_year else value
+        is_amount = (value.unit and not _DECADE.match(text, match.start())) or text.endswith("¥", 0, match.start())
+        if re.fullmatch(r"1\d{3}|20\d\d", match[0]) and not is_amount:
+            yield replace(value, kind="year", unit=None)
+        else:
+            yield replace(value, spelling="loose") if _ITEM_NUMBER.match(text, match.start()) else value
 
 
 def _readings(digits: str, group: str | None, sample: str) -> list[str]:
