@@ -74,6 +74,73 @@ def test_a_named_folder_is_read_though_its_repository_ignores_it_whole(project, 
     assert listed("project/data") == {"project/data/a.txt"}
 
 
+@pytest.mark.parametrize(
+    ("outer", "inner"),
+    [
+        ("data/*\n!data/pub.md", ""),
+        ("data/**\n!/d*/pub.md", ""),
+        ("*\n!*/\n!pub.md", ""),
+        ("data/*", "!pub.md"),
+        ("", "*\n!pub.md\n!.gitignore"),
+        ("data/", "*\n!pub.md"),
+    ],
+)
+def test_an_allow_list_holds_in_a_named_folder(project, outer, inner):
+    write({"project/.git/HEAD": "", "project/.gitignore": outer, "project/data/.gitignore": inner})
+    write({f"project/data/{name}": "" for name in ("pub.md", "payroll.md", "sub/y.md")})
+    assert listed("project/data") == {"project/data/pub.md"}
+    assert not is_within(Path("project/data/payroll.md"), [Path("project/data").resolve()])
+    Path("project/data/pub.md").unlink()
+    assert listed("project/data") == set()
+
+
+@pytest.mark.parametrize(
+    "rules", ["data/*\n!data/.gitkeep", "data/*\n!docs/a.md\n!/b.md", "data/\n!pub.md", "*\n!pub.md"]
+)
+def test_an_exception_that_lets_no_document_of_the_folder_in_makes_no_allow_list(project, rules):
+    write({"project/.git/HEAD": "", "project/.gitignore": rules, "project/data/a.md": ""})
+    assert listed("project/data") == {"project/data/a.md"}
+
+
+@pytest.mark.parametrize("rule", ["data/\n!a.md", "data/*", "*"])
+def test_a_root_that_nobody_named_gets_no_exception(project, rule):
+    write({"project/.git/HEAD": "", "project/.gitignore": rule, "project/data/a.md": ""})
+    file, roots = Path("project/data/a.md"), [Path("project/data").resolve()]
+    assert (is_within(file, roots), is_within(file, roots, are_named=False)) == (True, False)
+    write({"project/.gitignore": "b.md"})
+    assert is_within(file, roots, are_named=False)
+
+
+def test_the_excludes_of_worktrees_submodules_and_nested_repositories_count(project):
+    git = ["git", "-c", "user.name=a", "-c", "user.email=a@b.test"]
+    for command in (
+        "init all/main",
+        "-C all/main commit --allow-empty -m first",
+        "-C all/main worktree add ../tree",
+        "init --separate-git-dir store all/module",
+    ):
+        subprocess.run([*git, *command.split()], check=True, capture_output=True)
+    write(dict.fromkeys(("all/main/.git/info/exclude", "store/info/exclude"), "local.md"))
+    folders = ("all/main", "all/tree", "all/module")
+    write({f"{folder}/{name}": "" for folder in folders for name in ("a.md", "local.md")})
+    assert listed("all") == listed(*folders) == {f"{folder}/a.md" for folder in folders}
+    assert not any(is_within(Path(folder, "local.md"), [Path("all").resolve()]) for folder in folders)
+
+
+@pytest.mark.parametrize("repository", ["project", "project/data", "elsewhere"])
+@pytest.mark.parametrize("rule", ["data/*", "payroll.md"])
+def test_a_caller_gains_no_file_by_naming_a_part_of_a_servers_documents(world, project, serve, repository, rule):
+    write({f"{repository}/.git/HEAD": "", "project/.gitignore": rule, "project/open/report.txt": GROWTH})
+    write({"project/data/payroll.md": "Revenue at Norwind grew, and so did the swordfish bonus."})
+    Path("project/open/link.md").symlink_to("../data/payroll.md")
+    world.model.will("It grew 3.1 % {{3.1}}.")
+    served = serve("--docs", "project")
+    served.result(first := served.ask("Did revenue at Norwind grow?", docs=["project/data", "project/open"]))
+    served.result(served.ask("And the bonus?", follows=first))
+    sent = "".join(asked.text for asked in world.model.asked)
+    assert (GROWTH in sent, "swordfish" in sent) == (True, False)
+
+
 def test_a_folder_with_nothing_else_says_why_it_is_empty(project):
     Path("project/report.txt").unlink()
     with pytest.raises(quoth.ConfigError, match="ignored by git; to have one read, name it"):
@@ -85,7 +152,8 @@ RULES = st.lists(
     st.builds(
         "{}{}".format,
         st.sampled_from(["", "", "!"]),
-        st.sampled_from(["x.txt", "/x.txt", "*.md", "a", "b/", "/b", "a/b", "a/*.txt", "**/b/y.md", "a*", "[xy].*"]),
+        st.sampled_from(["x.txt", "/x.txt", "*.md", "a", "b/", "/b", "a/b", "a/*.txt", "**/b/y.md", "a*", "[xy].*"])
+        | st.sampled_from(["*", "*/", "/*", "**", "a/*", "a/**", "a/**/"]),
     ),
     max_size=4,
 )
@@ -100,5 +168,8 @@ def test_git_agrees(project, top, inner):
     write({"repo/.gitignore": "\n".join(top), "repo/a/.gitignore": "\n".join(inner)})
     kept = subprocess.check_output(["git", "-C", "repo", "ls-files", "--others", "--exclude-standard"], text=True)
     expected = {f"repo/{name}" for name in kept.split() if name in FILES}
-    assert listed("repo") == expected
-    assert {f"repo/{name}" for name in FILES if is_within(Path("repo", name), [Path("repo").resolve()])} == expected
+    roots = [Path("repo").resolve()]
+    assert {f"repo/{name}" for name in FILES if is_within(Path("repo", name), roots, are_named=False)} == expected
+    if expected:  # Otherwise git may ignore it as a whole.
+        assert listed("repo") == expected
+        assert {f"repo/{name}" for name in FILES if is_within(Path("repo", name), roots)} == expected

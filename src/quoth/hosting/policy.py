@@ -87,9 +87,9 @@ class ServerPolicy:
         mode = MODES[stated.get("mode", self.default_request.mode)]
         question = body.question if mode.answers_questions else self._report(body.question, attached)
         stated["conversation"] = conversation
-        return self.check(
-            make_request(question, stated, history, defaults=self.defaults, attached=attached, check_path=self.file)
-        )
+        made = make_request(question, stated, history, defaults=self.defaults, attached=attached, check_path=self.file)
+        served_from = () if set(made.docs) <= set(self._docs) else self._docs
+        return self.check(made.model_copy(update={"served_from": served_from}))
 
     def check(self, request: RunRequest) -> RunRequest:
         """Also for a stored request, which may have been made in a terminal with rights of its own."""

@@ -28,7 +28,7 @@ def forget(journal: Journal, settings: Settings, run: str) -> None:
             # Runs share prefetched articles and nobody knows for whom each was, so this one-day cache goes whole.
             PageCache(cache / WIKI).clear()
         if request.docs and not _shares_index(History(journal), stored):
-            delete_index(index_path(cache, request.docs))
+            delete_index(index_path(cache, request.docs, request.served_from))
         Workspace(journal.folder, run).delete()
         journal.delete(lock, request.uploads)
     journal.locks.forget(run)
@@ -53,4 +53,8 @@ def _shares_index(history: History, stored: StoredRun) -> bool:
     docs = stored.request.docs
     others = history.other_requests(stored.id, holding=json.dumps(docs[0], ensure_ascii=False))
     # A run with attachments has an index of its own.
-    return any(set(each.docs) == set(docs) and each.mode_spec.answers_questions and not each.uploads for each in others)
+    return any(
+        (set(each.docs), set(each.served_from)) == (set(docs), set(stored.request.served_from))
+        for each in others
+        if each.mode_spec.answers_questions and not each.uploads
+    )

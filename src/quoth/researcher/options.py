@@ -17,7 +17,7 @@ from quoth.runs.sessions import TURNS_KEPT
 from quoth.sources.page_loader import file_path
 
 LIST_OPTIONS = ("sources", "docs", "allow_hosts", "sites", "exclude_sites")
-PLACES = ("sources", "docs", "uploads")
+PLACES = ("sources", "docs", "served_from", "uploads")
 INHERITED = (*PLACES, "since", "until", "sites", "exclude_sites", "language")
 
 

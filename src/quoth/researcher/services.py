@@ -117,7 +117,7 @@ class Services:
         cache, attached = self.settings.cache_dir, None
         if request.uploads:
             cache, attached = await closing.enter_async_context(self.attachments.copies(request.uploads))
-        library = await in_thread(Library, docs, cache, self._readers, attached)
+        library = await in_thread(Library, docs, cache, self._readers, attached, request.served_from)
         closing.push_async_callback(library.aclose)
         return library
 

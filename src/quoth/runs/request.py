@@ -87,6 +87,8 @@ class RunOptions(BaseModel):
 
 class RunRequest(RunOptions):
     uploads: tuple[Upload, ...] = ()
+    served_from: tuple[str, ...] = ()
+    """A server's own documents, if `docs` are a part of them that a caller chose. What is private there stays so."""
     earlier: tuple[str, ...] = ()
     """The runs that were in the session when this one began."""
     conversation: tuple[tuple[str, str], ...] = ()

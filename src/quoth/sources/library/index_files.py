@@ -11,8 +11,10 @@ VERSION = 2
 MAX_INDEX_BYTES = 10_000_000_000
 
 
-def index_path(cache: Path, roots: Iterable[str]) -> Path:
-    return cache / "libraries" / f"{digest(sorted(roots))}-{VERSION}.sqlite"
+def index_path(cache: Path, roots: Iterable[str], served_from: Iterable[str] = ()) -> Path:
+    """A part of a server's documents may hold fewer files than the same folder when it is named."""
+    key = [*sorted(roots), *(f"in {folder}" for folder in sorted(served_from))]
+    return cache / "libraries" / f"{digest(key)}-{VERSION}.sqlite"
 
 
 def keep_index(path: Path) -> None:

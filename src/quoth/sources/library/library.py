@@ -38,14 +38,19 @@ MAX_EMBEDDED_INLINE = 100
 
 class Library:
     def __init__(
-        self, roots: Sequence[str], cache: Path, readers: ReaderPool, attached: Mapping[str, Path] | None = None
+        self,
+        roots: Sequence[str],
+        cache: Path,
+        readers: ReaderPool,
+        attached: Mapping[str, Path] | None = None,
+        served_from: Sequence[str] = (),
     ) -> None:
         """Blocks while it lists the files. `attached` are more files, by the URLs that they are to have."""
         from quoth.sources.library.files import list_files
 
         if missing := [root for root in roots if not Path(root).exists()]:
             raise ConfigError(f"{missing[0]} is no longer there. Put it back, or ask again with other --docs.")
-        self._listing = list_files(roots)
+        self._listing = list_files(roots, served_from)
         self._listing.files |= {url: (str(path), "attached") for url, path in (attached or {}).items()}
         if not (self._listing.files or self._listing.archives):
             skipped = "".join(f" Left out: {gap.target}, {gap.reason}." for gap in self._skipped())
@@ -55,7 +60,7 @@ class Library:
         self.archives = list(map(_archive, self._listing.archives))
         self.gaps: list[Gap] = []
         self._readers = readers
-        self._path = index_path(cache, roots)
+        self._path = index_path(cache, roots, served_from)
         self._hybrid: HybridRanker | None = None
         self._embedding: list[asyncio.Task[None]] = []
         self._embeds_in_background = False
