@@ -79,6 +79,26 @@ def test_what_is_shown_holds_no_key_or_password(monkeypatch):
     assert (KEY in shown, "hunter2" in shown, "\033" in shown, "db.test" in shown) == (False, False, False, True)
 
 
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("http://a.test/${MINE}/${SERPER_API_KEY}", "http://a.test/${MINE}/${SERPER_API_KEY}"),
+        ("http://a.test/serper-secret", "http://a.test/[hidden]"),
+        ("http://bob:sec@ret@a.test/", "http://[hidden]@a.test/"),
+        ("https://a.test/api?key=secret&secret#secret", "https://a.test/api?key=[hidden]&[hidden]#[hidden]"),
+        ("postgresql://me:se/c?ret@a.test/runs", "postgresql://[hidden]@a.test/runs"),
+        ("postgresql:///runs?host=a.test&password=secret", "postgresql:///runs?host=a.test&password=[hidden]"),
+        ("postgresql://me:s/e@cret@a.test/runs", "postgresql://[hidden] (its host is unclear: read the file)"),
+        ("http://bob:sec/ret@a.test/", "http://[hidden] (its host is unclear: read the file)"),
+        ("https://theirs.test:443/@yours.test", "https://[hidden] (its host is unclear: read the file)"),
+    ],
+)
+def test_a_url_is_shown_without_secrets_and_never_with_a_false_host(written, shown):
+    name = "SEARXNG_URL" if written.startswith("http") else "QUOTH_DATABASE_URL"
+    Path(".env").write_text(f"MINE=secret\nSERPER_API_KEY=serper-secret\n{name}={written}\n")
+    assert json.loads(cli("trust", "--json").stdout)["settings"] == {"SERPER_API_KEY": "[hidden]", name: shown}
+
+
 @pytest.mark.parametrize("accepts", [True, False])
 def test_a_terminal_shows_the_settings_and_asks(stranger, world, accepts):
     with Terminal(QUESTION, "--docs", "notes.txt") as terminal:

@@ -144,7 +144,8 @@ class Settings(BaseModel):
     @classmethod
     def env_file(cls, folder: Path, home: str | Path | None = None) -> EnvFile:
         path = folder.resolve() / ".env"
-        return EnvFile(path, cls._in_file(path), _config_file(home or cls._known(os.environ).get("quoth_home")).parent)
+        config_dir = _config_file(home or cls._known(os.environ).get("quoth_home")).parent
+        return EnvFile(path, cls._in_file(path), cls._in_file(path, interpolate=False), config_dir)
 
     @classmethod
     def secret_fields(cls) -> list[str]:
@@ -163,7 +164,7 @@ class Settings(BaseModel):
         return dict(file.values)
 
     @classmethod
-    def _in_file(cls, path: Path) -> dict[str, Any]:
+    def _in_file(cls, path: Path, *, interpolate: bool = True) -> dict[str, Any]:
         if not path.is_file():
             return {}
         lines = list(parse_stream(io.StringIO(settings_text(path))))
@@ -175,7 +176,8 @@ class Settings(BaseModel):
             if is_ours and (line.error or "\ufffd" in (line.value or "")):
                 raise ConfigError(f"Line {line.original.line} of {path} cannot be read. Write NAME=value, in UTF-8.")
         readable = io.StringIO("".join(line.original.string for line in lines if not line.error))
-        return cls._known({name.upper(): value for name, value in dotenv_values(stream=readable).items()})
+        values = dotenv_values(stream=readable, interpolate=interpolate)
+        return cls._known({name.upper(): value for name, value in values.items()})
 
     @classmethod
     def _known(cls, variables: Mapping[str, str | None]) -> dict[str, Any]:

@@ -19,6 +19,8 @@ class EnvFile:
     path: Path
     values: Mapping[str, str]
     """quoth's settings in it, by the names of their fields."""
+    as_written: Mapping[str, str]
+    """The same with each ${NAME} left as it is, since it may stand for a key."""
     config_dir: Path
     """The user's own. The file has no say in where that is."""
 

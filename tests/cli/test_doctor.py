@@ -34,6 +34,15 @@ def test_what_is_only_absent_is_no_failure(world):
     assert len(world.model.asked) == len(world.queries) == 1
 
 
+def test_an_untrusted_env_file_is_reported_and_not_used(world, tmp_path):
+    world.page("growth", GROWTH)
+    world.model.will("OK")
+    (tmp_path / ".env").write_text(f"SERPER_API_KEY={KEY}\nSERPER_URL={world.server.url}/serper\n")
+    status, checks = doctor()
+    assert (status, checks["model"]["state"], "serper" in checks) == (0, "ok", False)
+    assert "quoth trust" in checks[".env"]["detail"]
+
+
 def test_each_failure_says_how_to_mend_it(world, monkeypatch, tmp_path):
     (tmp_path / "file").touch()
     settings = {

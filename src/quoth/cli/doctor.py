@@ -7,6 +7,7 @@ import click
 
 from quoth.cli import options
 from quoth.cli.output import harmless, say_json
+from quoth.cli.trust import skip_env_file, untrusted_env_file
 from quoth.errors import ConfigError
 
 if TYPE_CHECKING:
@@ -27,12 +28,17 @@ def doctor(as_json: bool) -> None:
     from quoth.cli.health import HealthCheck, check_all
     from quoth.settings import Settings
 
+    checks = []
     try:
+        if file := untrusted_env_file():
+            skip_env_file()
+            detail = f"{file.path} is not trusted, so these checks go without it. Read it, then run `quoth trust`."
+            checks.append(HealthCheck(".env", "absent", detail))
         settings = Settings.load()
     except ConfigError as error:
-        checks = [HealthCheck("settings", "failed", str(error))]
+        checks.append(HealthCheck("settings", "failed", str(error)))
     else:
-        checks = asyncio.run(check_all(settings))
+        checks += asyncio.run(check_all(settings))
     for check in checks:
         if as_json:
             say_json(json.dumps(vars(check), ensure_ascii=False))
