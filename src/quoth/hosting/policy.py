@@ -66,7 +66,9 @@ class ServerPolicy:
 
     def __init__(self, options: Mapping[str, Any], settings: Settings) -> None:
         self.default_request = default = make_request("defaults", stated_options(options))
-        self.defaults = default.model_dump(include={name for name, value in options.items() if value not in (None, ())})
+        self.defaults = default.model_dump(
+            include={name for name, value in options.items() if value not in (None, (), [])}
+        )
         self.sources = tuple(map(_normalised, default.sources)) or (() if default.docs else PUBLIC_SOURCES)
         self._docs = default.docs
         self._backends = web_backends(settings)

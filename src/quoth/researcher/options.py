@@ -10,7 +10,7 @@ from typing import Any, Literal, TypedDict
 
 from quoth.errors import ConfigError
 from quoth.runs.history import History
-from quoth.runs.modes import DEFAULT_MODE, MODES
+from quoth.runs.modes import DEFAULT_MODE, MODES, Mode
 from quoth.runs.request import Role, RunRequest, Upload
 from quoth.runs.result import LIVE
 from quoth.runs.sessions import TURNS_KEPT
@@ -18,7 +18,7 @@ from quoth.sources.page_loader import file_path
 
 LIST_OPTIONS = ("sources", "docs", "allow_hosts", "sites", "exclude_sites")
 PLACES = ("sources", "docs", "served_from", "uploads")
-INHERITED = (*PLACES, "since", "until", "sites", "exclude_sites", "language")
+INHERITED = ("since", "until", "sites", "exclude_sites", "language")
 
 
 class Limits(TypedDict, total=False):
@@ -56,7 +56,7 @@ def stated_options(*layers: Mapping[str, Any]) -> dict[str, Any]:
 
     To name any place to search is to name them all, so that private documents and the web never mix by default.
     """
-    stated = {name: value for layer in layers for name, value in layer.items() if value not in (None, ())}
+    stated = {name: value for layer in layers for name, value in layer.items() if value not in (None, (), [])}
     stated |= {name: [stated[name]] for name in LIST_OPTIONS if isinstance(stated.get(name), str | os.PathLike)}
     return dict.fromkeys(PLACES, ()) | stated if any(map(stated.get, PLACES)) else stated
 
@@ -76,7 +76,7 @@ def make_request(
     """
     implied = dict(defaults or {})
     mode = MODES.get(str(stated.get("mode") or implied.get("mode")), MODES[DEFAULT_MODE])
-    inherited = _inherited(history, stated.get("session")) if history and mode.answers_questions else {}
+    inherited = _inherited(history, stated.get("session"), mode) if history and mode.answers_questions else {}
     implied |= inherited
     if attached:
         implied["uploads"] = tuple(dict.fromkeys((*inherited.get("uploads", ()), *attached)))
@@ -116,16 +116,28 @@ def archives_in(docs: Sequence[str]) -> tuple[str, ...]:
     return tuple(path for path in docs if path.lower().endswith(".zim"))
 
 
-def _inherited(history: History, session: object) -> dict[str, Any]:
+def _inherited(history: History, session: object, mode: Mode) -> dict[str, Any]:
     """Above all, a conversation about private documents does not go online because an option was left out."""
-    turns = history.recent(TURNS_KEPT, session=session.strip()) if isinstance(session, str) and session.strip() else []
-    if not turns:
+    name = session.strip() if isinstance(session, str) else ""
+    if not (name and (turns := history.recent(TURNS_KEPT, session=name))):
         return {}
     last = history.request(turns[0].run)
-    inherited = {name: getattr(last, name) for name in INHERITED}
+    inherited = {each: getattr(last, each) for each in INHERITED} | _inherited_places(history, name, last, mode)
     if last.max_cost:
         inherited["max_cost"] = last.max_cost / (last.renewals + 1)
     return inherited | {"earlier": tuple(turn.run for turn in reversed(turns) if turn.status not in LIVE)}
+
+
+def _inherited_places(history: History, session: str, last: RunRequest, mode: Mode) -> dict[str, Any]:
+    """A turn in a mode that reads less, such as wiki, does not change where the other turns search."""
+    reads = ("anything", mode.reads)
+    if last.mode_spec.reads not in reads:
+        turns = history.recent(None, session=session)
+        if run := next((turn.run for turn in turns if MODES[turn.mode].reads in reads), None):
+            last = history.request(run)
+        elif not (last.sources or last.has_documents):
+            return {}
+    return {name: getattr(last, name) for name in PLACES}
 
 
 def _checked(request: RunRequest) -> RunRequest:
