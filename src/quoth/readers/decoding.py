@@ -1,6 +1,5 @@
 """Bytes to text."""
 
-import re
 from dataclasses import dataclass
 from email.message import Message
 from functools import cached_property
@@ -28,11 +27,6 @@ _CANDIDATES = {
     "iso8859-9": (*_UNICODE, "cp1254"),
     "tis-620": (*_UNICODE, "cp874"),
 }
-# A table with few words scores about the same in every Latin code page, so the commonest gets a prior.
-# It is larger where £ would precede a digit: the other code pages have a letter there, such as Ł.
-_OTHER_LATIN = ("Windows-1250", "ISO-8859-2", "Windows-1254", "Windows-1257", "MacRoman")
-_WINDOWS_1252_PRIOR, _PRIOR_WITH_POUNDS = 0.005, 0.02
-_POUNDS = re.compile(rb"\xa3\d")
 
 
 @dataclass(frozen=True)
@@ -60,28 +54,15 @@ class Content:
         headers["content-type"] = self.content_type
         declared = lookup_encoding(headers.get_content_charset("")) or "ascii"
         candidates = _CANDIDATES.get(declared, (*_UNICODE, declared))
-        if declared == "utf-8" and _is_mostly_utf8(self.data):
-            candidates = (*_UNICODE, declared)  # chardet rules UTF-8 out at the first stray byte.
         # chardet also reads byte order marks and <meta> tags, and tells text from binary.
-        ranked = chardet.detect_all(
+        return chardet.detect(
             self.data,
-            ignore_threshold=True,
             max_bytes=len(self.data) + 1,
             include_encodings=candidates,
             no_match_encoding="cp1252" if "cp1252" in candidates else candidates[-1],
             prefer_superset=True,
         )
-        if ranked[0]["encoding"] not in _OTHER_LATIN:
-            return ranked[0]
-        prior = _PRIOR_WITH_POUNDS if _POUNDS.search(self.data) else _WINDOWS_1252_PRIOR
-        return max(ranked, key=lambda each: each["confidence"] + prior * (each["encoding"] == "Windows-1252"))
 
 
 def decode(data: bytes, content_type: str = "") -> str:
     return Content(data, content_type).text
-
-
-def _is_mostly_utf8(data: bytes) -> bool:
-    """Whether over four in five of its non-ASCII bytes are valid UTF-8."""
-    invalid = len(data) - len(data.decode("utf-8", "ignore").encode())
-    return 5 * invalid < len(data) - len(data.decode("ascii", "ignore"))
