@@ -67,8 +67,8 @@ def test_a_wiki_turn_keeps_the_archive_of_the_one_before(turn, tmp_path):
 
 
 def test_after_wiki_turns_alone_a_servers_documents_apply(turn, tmp_path):
-    turn({"docs": [tmp_path]}, mode="wiki")
-    assert not turn({"docs": [tmp_path]}).online
+    turn({"docs": [str(tmp_path)]}, mode="wiki")
+    assert not turn({"docs": [str(tmp_path)]}).online
 
 
 def test_empty_lists_count_as_left_out(turn, tmp_path):
