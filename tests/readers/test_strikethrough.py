@@ -22,6 +22,10 @@ def markdown(pieces):
     return "".join(f"<del>{text}</del>" if struck else text for text, struck in pieces)
 
 
+def stroked(text):
+    return "".join(f"{character}\u0336" for character in text)
+
+
 def pptx(pieces):
     deck = Presentation()
     line = deck.slides.add_slide(deck.slide_layouts[5]).shapes.title.text_frame.paragraphs[0]
@@ -53,6 +57,7 @@ MAKERS = {
     "html": lambda pieces: html(pieces).encode(),
     "md": lambda pieces: markdown(pieces).encode(),
     "docx": lambda pieces: make_docx(f"<p>{''.join(run(text, STRIKE * struck) for text, struck in pieces)}</p>"),
+    "txt": lambda pieces: "".join(stroked(text) if struck else text for text, struck in pieces).encode(),
     "epub": lambda pieces: make_zip(BOOK | {"OPS/a.xhtml": html(pieces), "OPS/text/z 1.xhtml": "<del>Draft</del>"}),
     "pptx": pptx,
     "xlsx": xlsx,
@@ -100,6 +105,19 @@ def test_a_wholly_struck_document_says_so(read, suffix):
         read(*make(suffix, "~No pets.~"))
 
 
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("价格为~~旧16。~~新价格", "价格为 新价格"),
+        ("価格は~~「旧」~~新", "価格は 新"),
+        ("价格~~$16~~新", "价格 新"),
+        ("好的~~ 谢谢~~", "好的~~ 谢谢~~"),
+    ],
+)
+def test_markdown_tildes_need_no_space_in_text_that_has_none(source, expected):
+    assert texts_of(read_document(source.encode(), "a.md")) == [expected]
+
+
 def test_markdown_tildes_strike_only_in_pairs_and_outside_code():
     source = b"Walk ~5 km or ~6 km for ~~900~~950 `~~a~~`\n\n```\n~~b~~\n```"
     assert texts_of(read_document(source, "a.md")) == ["Walk ~5 km or ~6 km for 950 ~~a~~", "~~b~~"]
@@ -121,6 +139,18 @@ def test_markdown_tildes_strike_only_in_pairs_and_outside_code():
         (".a:not(.b){text-decoration:line-through}", 'b class="a b"', False),
         (".a:hover, .a::before, .sale .a, .a[{text-decoration:line-through}", "b class=a", False),
         ("@media print{.a{text-decoration:line-through}}", "b class=a", False),
+        (".a{TEXT-DECORATION:LINE-THROUGH}", "b class=a", True),
+        (".价{text-decoration:line-through}", "b class=价", True),
+        ("b:nth-child(2n + 1){text-decoration:line-through}", "b", True),
+        ("b:nth-child(2){text-decoration:line-through}", "b", False),
+        (".card>*{text-decoration:line-through}", "b", True),
+        (":is(.x, .a){text-decoration:line-through} b{text-decoration:none}", "b class=a", True),
+        ("b{text-decoration:none} :where(.x, .a){text-decoration:line-through}", "b class=a", False),
+        (".sale :is(.x, .a, .y){text-decoration:line-through}", "b class=a", False),
+        ("@media (min-width:600px){.a{text-decoration:line-through}}", "b class=a", True),
+        ("@MEDIA print, screen and (width >= 40em){.a{text-decoration:line-through}}", "b class=a", True),
+        ("@supports (display:grid){.a{text-decoration:line-through}}", "b class=a", True),
+        ("@media (min-width:1px) and (max-width:600px){.a{text-decoration:line-through}}", "b class=a", False),
         ("s{text-decoration:none}", "s", False),
         ("", 'b class="hover:line-through" style="text-decoration:underline"', False),
     ],
@@ -128,6 +158,12 @@ def test_markdown_tildes_strike_only_in_pairs_and_outside_code():
 def test_the_cascade_decides_what_a_page_strikes(css, element, is_struck):
     markup = f"<style>{css}</style><p class=card><{element}>$900</{element.split()[0]}> $950"
     assert page(markup).text == ("$950" if is_struck else "$900 $950")
+
+
+def test_a_ticked_box_strikes_its_label():
+    style = "<style>input:checked+label{text-decoration:line-through}</style>"
+    boxes = "<p>Buy <input type=checkbox checked><label>tea</label> <input type=checkbox><label>buns</label>"
+    assert page(style + boxes).text == "Buy buns"
 
 
 def test_columns_and_list_numbers_of_a_page_keep_their_places():

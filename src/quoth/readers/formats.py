@@ -11,6 +11,7 @@ from quoth.evidence.document import Document
 from quoth.readers.archives import gunzip
 from quoth.readers.decoding import Content
 from quoth.readers.kinds import BINARY_KINDS, TEXT_SUFFIXES, kind_of
+from quoth.readers.strikethrough import without_stroked
 
 SUFFIXES = frozenset(
     (
@@ -36,6 +37,7 @@ def read_document(data: bytes, url: str, content_type: str = "") -> Document:
         document = read(data, url, content_type)
     else:
         document = read(data if kind in BINARY_KINDS else content.text, url)
+    document = without_stroked(document)
     if not any(block.text.strip() for block in document.blocks):
         raise Unreadable("the document holds no text")
     return document if document.title.strip() else replace(document, title=name or url)

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import replace
+from unicodedata import east_asian_width
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline, strikethrough
 from markdown_it.token import Token
 
 from quoth.errors import Unreadable
@@ -54,6 +56,7 @@ def _names(value: str) -> list[str]:
 
 def _render(source: str) -> str:
     parser = MarkdownIt("js-default", {"html": True, "maxNesting": MAX_NESTING})
+    parser.inline.ruler.at("strikethrough", _tildes)
     tokens = parser.parse(source)
     if any(token.level >= MAX_NESTING - 1 for token in tokens):
         raise Unreadable(f"its lists or quotations are nested more than {MAX_NESTING // 2 - 1} deep")
@@ -63,6 +66,18 @@ def _render(source: str) -> str:
     blocks = [token for token in tokens if token.type == "html_block"]
     _escape_unclosed_tags(blocks, [*blocks, *(tag for tags in inline for tag in tags)])
     return str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _tildes(state: StateInline, silent: bool) -> bool:
+    """Beside punctuation, Markdown wants a space on the other side of ~~. Chinese and Japanese have no spaces."""
+    start, known = state.pos, len(state.delimiters)
+    if not strikethrough.tokenize(state, silent):
+        return False
+    before, after = state.src[start - 1 : start] or " ", state.src[state.pos : state.pos + 1] or " "
+    if any(east_asian_width(each) in ("W", "F") for each in (before, after)):
+        for delimiter in state.delimiters[known:]:
+            delimiter.open, delimiter.close = not after.isspace(), not before.isspace()
+    return True
 
 
 def _escape_unclosed_tags(tokens: list[Token], scope: list[Token]) -> None:

@@ -1,14 +1,19 @@
 """Struck-out text is left out, as a tracked deletion is. These rules for doing so hold in every format."""
 
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 
 from quoth.errors import Unreadable
-from quoth.evidence.document import Block
+from quoth.evidence.document import Block, Document
 
 _OPENING = "([{“‘$€£¥"
 CLOSING = ")]}”’.,;:!?%"
+_STROKE = "\u0336"
+_STROKED_CHARACTER = r"[^\u0300-\u036f][\u0300-\u0335\u0337-\u036f]*+\u0336[\u0300-\u036f]*+"
+_STROKED = re.compile(rf"((?:{_STROKED_CHARACTER})++(?: (?:{_STROKED_CHARACTER})++)*+)")
 
 
 class AllStruckOut(Unreadable):
@@ -44,3 +49,27 @@ def without_struck(runs: Sequence[tuple[str, bool]]) -> list[str]:
                 texts[index] = ""
             texts[indices[0]] = separator(*joined[place : place + 3])
     return texts
+
+
+def without_stroked(document: Document) -> Document:
+    """Where there is no formatting, people strike text out with a combining stroke after each character."""
+    if not any(_STROKE in block.text or _STROKE in block.header for block in document.blocks):
+        return document
+    blocks = [replace(each, text=_unstroked(each.text), header=_unstroked(each.header)) for each in document.blocks]
+    require_remaining_text(blocks)
+    return replace(
+        document, title=_unstroked(document.title), blocks=tuple(each for each in blocks if each.text.strip())
+    )
+
+
+def _unstroked(text: str) -> str:
+    if _STROKE not in text:
+        return text
+    first, *others = without_struck(
+        [(piece.replace(_STROKE, ""), bool(index % 2)) for index, piece in enumerate(_STROKED.split(text))]
+    )
+    kept = [first] if first else []
+    for piece in others:
+        if piece := piece.removeprefix(" ") if not kept or kept[-1].endswith(" ") else piece:
+            kept.append(piece)
+    return "".join(kept).rstrip(" ")

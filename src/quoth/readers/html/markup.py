@@ -21,6 +21,7 @@ _RENAMED = {
 }
 # The look ahead rejects most tags, which would each be tried against every name.
 _TO_RENAME = re.compile(rf"<(?=/?+[blsnBLSN][aeouAEOU])(?ai:{'|'.join(tag[1:] for tag in _RENAMED)})(?=[\s>])")
+_RENAMED_IN_SELECTOR = re.compile(r"(?<![^ >+~(,])(?:button|label)(?![\w-])", re.IGNORECASE)
 _NOSCRIPT = re.compile(r"<(/?)noscript\b", re.IGNORECASE)
 
 
@@ -31,6 +32,11 @@ def without_scripts(data: bytes) -> bytes:
 
 def prepare(markup: str) -> str:
     return _TO_RENAME.sub(lambda tag: _RENAMED[tag[0].lower()], markup.replace("\0", ""))
+
+
+def prepared_selector(selector: str) -> str:
+    """One that finds the same elements after `prepare` has renamed them."""
+    return _RENAMED_IN_SELECTOR.sub(r"x-\g<0>", selector)
 
 
 def with_noscript_shown(markup: str) -> str:

@@ -9,20 +9,27 @@ from resiliparse.parse.html import ElementNode
 
 from quoth.errors import Unreadable
 from quoth.readers.html.dom import attribute, character_after, character_before, has_text, select
-from quoth.readers.html.styles import key_name, unconditional_rules
+from quoth.readers.html.markup import prepared_selector
+from quoth.readers.html.styles import desktop_rules, key_name
 from quoth.readers.strikethrough import separator
 
 MAX_STRIKING_RULES = 1_000
 
 _STRUCK_BY_DEFAULT = "s, strike, .line-through, .text-decoration-line-through"
 """The classes are Tailwind's and Bootstrap's, whose style sheets are seldom in the page."""
-_PROPERTY = re.compile("text-decoration")
+_PROPERTY = re.compile("text-decoration", re.IGNORECASE)
 _DECLARATION = re.compile(r"(?<![\w-])text-decoration(?:-line)?\s*:([^;]*)", re.IGNORECASE)
-_NAME = r"[a-zA-Z_][\w-]*+"
-_SIMPLE = rf"""(?:[.#]{_NAME}|\[{_NAME}(?:[~|^$*]?=(?:{_NAME}|"[\w -]*+"|'[\w -]*+'))?\]|:(?:first|last|only)-child)"""
-_COMPOUND = rf"(?:{_NAME}|{_SIMPLE})(?:{_SIMPLE}|:not\({_SIMPLE}\))*+"
+_LETTER = r"a-zA-Z_\xc0-\xd6\xd8-\xf6\xf8-\u037d\u037f-\u1fff\u3001-\ud7ff"  # The parser refuses most others.
+_NAME = rf"[{_LETTER}][{_LETTER}0-9-]*+"
+_ATTRIBUTE = rf"""\[{_NAME}(?:[~|^$*]?=(?:{_NAME}|"[\w -]*+"|'[\w -]*+'))?\]"""
+_PLAIN = rf"(?:[.#]{_NAME}|{_ATTRIBUTE}|:(?:(?:first|last|only)-(?:child|of-type)|checked|disabled))"
+_POSITION = r":nth-(?:last-)?(?:child|of-type)\((?:odd|even|\d{1,4}|-?\d{0,4}n(?: ?[+-] ?\d{1,4})?)\)"
+_OPTION = rf"(?:{_NAME}|{_PLAIN}){_PLAIN}*+"
+_SIMPLE = rf"(?:{_PLAIN}|{_POSITION}|:(?:is|where|not)\({_OPTION}(?:, ?{_OPTION})*+\))"
+_COMPOUND = rf"(?:\*|{_NAME}|{_SIMPLE}){_SIMPLE}*+"
 _STATIC_SELECTOR = re.compile(rf"{_COMPOUND}(?:(?: ?[>+~] ?| ){_COMPOUND}){{0,5}}", re.ASCII)
 """One that depends on no state, such as :hover, and styles no generated content."""
+_ALTERNATIVES = re.compile(r":(is|where|not)\(([^()]*)\)")
 _ARGUMENT = re.compile(r"\[[^]]*\]|\([^)]*\)")
 _ROWS = ("table", "thead", "tbody", "tfoot", "tr")
 
@@ -52,7 +59,7 @@ def remove_struck(body: ElementNode, css: str) -> bool:
 
 
 def _struck(body: ElementNode, css: str) -> Iterator[ElementNode]:
-    rules = list(_rules(css)) if "line-through" in css else []
+    rules = list(_rules(css)) if "line-through" in css.lower() else []
     striking = {rule.selector for rule in rules if rule.strikes}
     if len(striking) > MAX_STRIKING_RULES:
         raise Unreadable(f"the page strikes out text by more than {MAX_STRIKING_RULES:,} style rules")
@@ -60,7 +67,7 @@ def _struck(body: ElementNode, css: str) -> Iterator[ElementNode]:
     candidates = list(filter(has_text, [body] * body.matches(selector) + select(body, selector)))
     by_name: dict[str, dict[str, _Rule]] = defaultdict(dict)
     for rule in sorted(rules or _rules(css)) if candidates else ():
-        by_name[key_name(_ARGUMENT.sub("", re.sub("[+~]", " ", rule.selector)))][rule.selector] = rule
+        by_name[key_name(re.sub("[+~]", " ", _ARGUMENT.sub("", rule.selector)))][rule.selector] = rule
     for element in candidates:
         names = {"", f"#{element.id}", *(f".{name}" for name in attribute(element, "class").split())}
         matching = (rule for name in names for rule in by_name[name].values() if element.matches(rule.selector))
@@ -78,10 +85,11 @@ def _is_struck(element: ElementNode, rule: _Rule | None) -> bool:
 
 def _rules(css: str) -> Iterator[_Rule]:
     """Every rule that sets the decoration, as one may undo another."""
-    for order, (selectors, declarations) in enumerate(unconditional_rules(_PROPERTY, css)):
+    for order, (selectors, declarations) in enumerate(desktop_rules(_PROPERTY, css)):
         if value := _decoration(declarations):
             for selector in filter(_STATIC_SELECTOR.fullmatch, selectors):
-                yield _Rule("important" in value, _specificity(selector), order, "line-through" in value, selector)
+                for each in {selector, prepared_selector(selector)}:
+                    yield _Rule("important" in value, _specificity(each), order, "line-through" in value, each)
 
 
 def _decoration(declarations: str) -> str:
@@ -89,5 +97,11 @@ def _decoration(declarations: str) -> str:
 
 
 def _specificity(selector: str) -> tuple[int, ...]:
-    tags = re.findall(r"(?:^|[ >+~])[a-zA-Z]", _ARGUMENT.sub("", selector))
-    return selector.count("#"), len(re.findall(r"[.\[]|:(?!not)", selector)), len(tags)
+    """:is() and :not() count as their most specific alternative, and :where() as nothing."""
+    plain = _ALTERNATIVES.sub("", selector)
+    tags = re.findall(r"(?:^|[ >+~])[a-zA-Z]", _ARGUMENT.sub("", plain))
+    counts: list[tuple[int, ...]] = [(plain.count("#"), len(re.findall(r"[.\[:]", plain)), len(tags))]
+    for name, options in _ALTERNATIVES.findall(selector):
+        if name != "where":
+            counts.append(max(map(_specificity, options.split(","))))
+    return tuple(map(sum, zip(*counts, strict=True)))

@@ -28,6 +28,13 @@ _PAINTS_TEXT = ("background-clip", "-webkit-background-clip", "-webkit-text-stro
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _CONDITIONAL = re.compile(r"@(?!media\s+(?:only\s+)?(?:screen|all)\s*\{|layer)[^{};@]*+\{(?:[^{}]*+\{[^{}]*+\})*+")
+_WIDE = r"(?:(?:only\s++)?(?:screen|all)|\(\s*+(?:min-width\s*+:|width\s*+>=?)[^(){}]*+\))"
+_WIDE_QUERY = rf"{_WIDE}(?:\s*+and\s*+{_WIDE})*+\s*+(?=[,{{])"
+_HOLDS_ON_DESKTOP = re.compile(
+    rf"@(?>media\s*+(?:[^{{}},@]*+,\s*+)*?{_WIDE_QUERY}|supports\s*+\()[^{{}}@]*+\{{", re.IGNORECASE
+)
+_SELECTOR = re.compile(r"(?:[^,(]++|\([^()]*+\)|\()++")
+"""One of a list. The commas in :is(a, b) do not end it."""
 _HIDING_HINT = re.compile(
     r""":(?<=[yetrpmh\s]:)(?:
         (?<=display:)\s*+none | (?<=visibility:) | (?<=opacity:)\s*+[0.] | (?<=font-size:)\s*+(?:0|1p|\.0)
@@ -39,7 +46,7 @@ _HIDING_HINT = re.compile(
 _SHOWING = re.compile(r"display:\s*+(?!none)|visibility:\s*visible|opacity:\s*1|max-height:\s*+(?!0)")
 _COMPOUND = r"(?:[a-z][a-z\d]*+|[.#][a-zA-Z_][\w-]*+)(?:[.#][a-zA-Z_][\w-]*+)*+"
 _PLAIN_SELECTOR = re.compile(rf"{_COMPOUND}(?:(?: | ?> ?){_COMPOUND}){{0,2}}", re.ASCII)
-_NAME = re.compile(r"[.#][\w-]+")
+_NAME = re.compile(r"[.#][\w\xa1-\U0010ffff-]+")
 
 
 def parse_style(declarations: str) -> Style:
@@ -108,9 +115,9 @@ def page_css(page: DocumentNode) -> str:
     return "\n".join(style.text or "" for style in select(page, "style:not([media=print], noscript *)"))
 
 
-def unconditional_rules(hint: re.Pattern[str], css: str) -> Iterator[tuple[list[str], str]]:
-    """The selectors and declarations of the rules that match the hint and hold on every screen."""
-    return _rules_with(hint, _CONDITIONAL.sub("", _COMMENT.sub("", css)))
+def desktop_rules(hint: re.Pattern[str], css: str) -> Iterator[tuple[list[str], str]]:
+    """The selectors and declarations of the rules that match the hint and hold on a wide screen."""
+    return _rules_with(hint, _CONDITIONAL.sub("", _HOLDS_ON_DESKTOP.sub("@media all{", _COMMENT.sub("", css))))
 
 
 def key_name(selector: str) -> str:
@@ -129,4 +136,5 @@ def _rules_with(hint: re.Pattern[str], css: str) -> Iterator[tuple[list[str], st
         start = css.rfind("}", position, found.start()) + 1 or position
         position = css.find("}", found.end()) + 1 or len(css)
         head, _, declarations = css[start:position].rstrip("}").rpartition("{")
-        yield [" ".join(part.split()) for part in head.rpartition("{")[2].rpartition(";")[2].split(",")], declarations
+        selectors = _SELECTOR.findall(head.rpartition("{")[2].rpartition(";")[2])
+        yield [" ".join(selector.split()) for selector in selectors], declarations
