@@ -111,6 +111,23 @@ def test_a_value_may_come_from_the_title_date_or_question():
     assert passes("In 2021 it grew", "It grew.", "What happened in 2021?")
 
 
+@pytest.mark.parametrize(
+    ("claim", "url", "holds"),
+    [
+        ("Cash was $8,958 million", "file:///10k.pdf", True),
+        ("Cash was $8,958 billion", "file:///10k.pdf", False),
+        ("Cash was $8,958 million", "file:///other.pdf", False),
+        ("It has 300 million stores", "file:///10k.pdf", False),
+    ],
+)
+def test_a_sum_of_money_may_be_in_the_scale_that_its_document_declares(claim, url, holds):
+    passages = {
+        1: Passage("Cash was $8,958. It has 300 stores.", "file:///10k.pdf"),
+        2: Passage("(amounts in millions)", url),
+    }
+    assert (not check(Statement((), claim, ids=(1,)), passages, "").missing) is holds
+
+
 def test_a_quarter_may_come_from_the_files_name():
     assert passes("Sales rose in Q4", "Sales rose.", url="file:///earnings/ACME_2022Q4.pdf")
     assert not passes("Sales rose in Q3", "Sales rose.", url="file:///earnings/ACME_2022Q4.pdf")

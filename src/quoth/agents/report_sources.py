@@ -63,7 +63,8 @@ async def _read_file(request: RunRequest, pages: PageStore, url: str) -> SplitDo
     """A report from a stranger must not get any file of the user's sent to a judge: only those beside it are read."""
     path, is_local = file_path(url).resolve(), not (is_web(request.question) or request.uploads)
     beside = file_path(request.question).resolve().parent if is_local else None
-    if not (is_within(path, map(file_path, request.docs)) or (beside and is_within(path, [beside]))):
+    limits = [list(map(file_path, each)) for each in (request.docs, request.served_from or request.docs)]
+    if not (all(is_within(path, each) for each in limits) or (beside and is_within(path, [beside], are_named=False))):
         raise Unreadable(
             "it is hidden, ignored by git or outside the report's folder; pass it as --docs to have it read"
         )

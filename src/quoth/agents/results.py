@@ -35,7 +35,7 @@ def build_result(outcome: ModeResult, run: Run, retriever: Retriever) -> Result:
     language = detect_language(request.question)
     results = [result for conversation in outcome.conversations for result in conversation.results()]
     cited = sorted({each for claim in claims for each in claim.passages if each in run.passages})
-    closest = [each for result in results for each in result.passages][:CLOSEST_PASSAGES] if not cited else []
+    closest = [each for result in results for each in result.passages][:CLOSEST_PASSAGES] if not claims else []
     passages = tuple(CitedPassage.of(each, run.passages[each]) for each in cited or closest)
 
     lengths = _lengths(outcome, retriever, request, {run.passages[each].url for each in cited})

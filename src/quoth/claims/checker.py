@@ -96,9 +96,11 @@ class Checker:
         return self._conclude(blocks, rulings, judgement, revisions)
 
     def _rule(self, said: Sequence[Statement], opinions: Mapping[Statement, Opinion]) -> Rulings:
-        """Facts first, since a conclusion may use only the figures of those that hold."""
+        """Facts first, since a conclusion may use only the figures of those that hold, and their sources' dates."""
         rulings = {each: decide(self._check(each), opinions.get(each), self._question) for each in said}
         holding = [each.text for each, ruling in rulings.items() if ruling.support]
+        sources = dict.fromkeys(self._passages[each.passage] for ruling in rulings.values() for each in ruling.support)
+        holding += dict.fromkeys(filter(None, (each.published for each in sources)))
         for each, ruling in rulings.items():
             if not ruling.support:
                 rulings[each] = decide(self._check(each), opinions.get(each), self._question, holding)

@@ -60,7 +60,8 @@ def check(statement: Statement, passages: Mapping[int, Passage], question: str) 
 
 
 def evidence_for(ids: tuple[int, ...], passages: Mapping[int, Passage], *texts: str) -> Evidence:
-    return Evidence({each: passages[each] for each in with_inputs(ids, passages) if each in passages}, *texts)
+    cited = {each: passages[each] for each in with_inputs(ids, passages) if each in passages}
+    return Evidence(cited, *texts, seen=passages.values())
 
 
 class _Claim:

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -15,6 +15,8 @@ from quoth.evidence.segments import Segment, is_row, segments
 # Of a table that states no scale. Its title may be in another passage, so code cannot be sure of any.
 ANY_SCALE = (1, 1e3, 1e6, 1e9)
 
+_SCALE_NOTE = re.compile(r"\([^()]{0,40}\bin (?:thousands|[mb]illions)|单位[:：] ?\w+", re.IGNORECASE)
+
 
 @dataclass(frozen=True, eq=False)
 class Part:
@@ -25,6 +27,7 @@ class Part:
     scales: tuple[float, ...] = ()
     passage_text: str = ""
     excluded: tuple[Mention, ...] = ()
+    money_scales: tuple[float, ...] = ()
 
     @functools.cached_property
     def terms(self) -> frozenset[str]:
@@ -39,15 +42,18 @@ class Part:
         """Found when first needed: most claims have no value to look for."""
         row, column = (self.segment.row, self.segment.column) if self.segment else ("", "")
         found = mentions_in(self.text, row=row, column=column, scales=self.scales, like=self.passage_text)
+        found = [each.with_money_scales(self.money_scales) for each in found]
         return [each for each in found if not any(own.is_stated_by(each) for own in self.excluded)]
 
 
 class Evidence:
-    def __init__(self, passages: Mapping[int, Passage], *texts: str) -> None:
-        """`texts` are further words that count, such as the question."""
+    def __init__(self, passages: Mapping[int, Passage], *texts: str, seen: Collection[Passage] = ()) -> None:
+        """`texts` are further words that count, such as the question. Others `seen` may give a document's scale."""
         self.passages = passages
         self.parts: list[tuple[int | None, Part]] = [(None, _part_of(text)) for text in texts]
-        self.parts += ((number, part) for number, each in passages.items() for part in parts_of(each))
+        for number, passage in passages.items():
+            declared = (scale for each in seen if each.url == passage.url for scale in _declared_scales(each))
+            self.parts += ((number, part) for part in parts_of(passage, tuple(sorted(set(declared)))))
 
     @functools.cached_property
     def text(self) -> str:
@@ -82,13 +88,20 @@ class Evidence:
         return bool(is_in_name) and (claimed.is_name or value.kind == "year" or not value.unit)
 
 
-def parts_of(passage: Passage) -> tuple[Part, ...]:
+@functools.lru_cache(2000)
+def _declared_scales(passage: Passage) -> tuple[float, ...]:
+    """A filing says "(amounts in millions)" once, and then writes $8,958 on any page."""
+    notes = _SCALE_NOTE.findall(f"{passage.section}\n{passage.text}") if passage.kind == "text" else ()
+    return scales_in(" ".join(notes))
+
+
+def parts_of(passage: Passage, money_scales: tuple[float, ...]) -> tuple[Part, ...]:
     # Passages are equal by their words and place alone, so the rest of what counts is part of the key.
-    return _parts_of(passage, passage.title, passage.section, passage.author, passage.published, passage.kind)
+    return _parts_of(passage, money_scales, passage.title, passage.section, passage.author, passage.published)
 
 
 @functools.lru_cache(500)
-def _parts_of(passage: Passage, *key: object) -> tuple[Part, ...]:
+def _parts_of(passage: Passage, money_scales: tuple[float, ...], *key: object) -> tuple[Part, ...]:
     text, facts = passage.text, list(filter(None, (passage.title, passage.section, passage.author, passage.published)))
     excluded: tuple[Mention, ...] = ()
     if passage.kind == "tool":
@@ -100,7 +113,14 @@ def _parts_of(passage: Passage, *key: object) -> tuple[Part, ...]:
     scales = scales_in(normalise("\n".join([passage.section, passage.stated])))
     has_table = any(map(is_row, text.splitlines())) or passage.kind == "calculation"
     parts = [
-        Part(each.text, each, scales or (ANY_SCALE if _is_figure(each, passage, has_table) else ()), text, excluded)
+        Part(
+            each.text,
+            each,
+            scales or (ANY_SCALE if _is_figure(each, passage, has_table) else ()),
+            text,
+            excluded,
+            money_scales,
+        )
         for each in segments(text, len(text) - len(passage.stated))
     ]
     return (*parts, *(Part(fact, excluded=excluded) for fact in facts))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from quoth.claims import spellings
 from quoth.claims.agreement import agrees, is_like, is_within
-from quoth.claims.units import unit_in
+from quoth.claims.units import CURRENCIES, unit_in
 from quoth.claims.values import Value, find_values, normalise
 from quoth.evidence.language import FUNCTION_WORDS
 from quoth.evidence.terms import terms
@@ -48,6 +48,13 @@ class Mention:
     @property
     def is_in_table(self) -> bool:
         return bool(self.row or self.column)
+
+    def with_money_scales(self, scales: tuple[float, ...]) -> "Mention":
+        """A plain sum of money may be in these scales too."""
+        value = self.value
+        if scales and value.unit and value.unit.dimension in CURRENCIES and not (value.is_scaled or value.scales):
+            return replace(self, value=replace(value, scales=(1, *scales)))
+        return self
 
     def is_stated_by(self, stated: "Mention") -> bool:
         claimed, value = self.value, stated.value

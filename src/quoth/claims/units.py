@@ -57,6 +57,7 @@ _WORDS: dict[str, dict[float, str]] = {
     "sterling": {1: "£ gbp 英镑"},
     "yuan": {1: "cny rmb yuan"},
 }  # fmt: skip
+CURRENCIES = ("dollars", "euros", "sterling", "yuan")
 UNITS = {
     word: Unit(dimension, factor)
     for dimension, sizes in _WORDS.items()
