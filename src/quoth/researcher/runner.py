@@ -113,7 +113,7 @@ class Runner:
             self._settings.max_tool_output_length, session,
         )  # fmt: skip
         mode = pkgutil.resolve_name(run.request.mode_spec.function)
-        while True:
+        while True:  # A model that turns out to have no tool calls, say, gets the mode again in a way that suits it.
             with contextlib.suppress(ProfileChanged):
                 return build_result(await mode(context), run, self._retriever)
 
