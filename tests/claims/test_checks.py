@@ -99,6 +99,10 @@ def test_usual_spellings_and_honest_rounding_pass(claim, source):
         ("Chile's GDP is 1.57 billion", "Country | GDP (bn)\nChile | 1565"),
         ("The timeout is 60 minutes", "The timeout is 1 minute."),
         ("The rent is $2,450", "The rent is €2,450."),
+        ("The rent is €2,450", "Rents in dollars\nFlat | Rent\nA | 2,450"),
+        ("It has 34.0 million pupils", "It has 34.3 million pupils."),
+        ("It was removed in 3.1", "It was removed in version 3.12."),
+        ("North has 685,520,000 pupils", "Region | Pupils\nNorth | 685,520"),
     ],
 )
 def test_other_values_do_not(claim, source):
@@ -169,6 +173,23 @@ def test_false_arithmetic_does_not(claim, working):
     assert not passes(claim, SALES, working=[working])
 
 
+@pytest.mark.parametrize(
+    ("claim", "working"),
+    [("North sold 552,971", "552,973 - 2"), ("North sold 552,985", "552,973 + 12"), ("South sold 5,400", "540 * 10")],
+)
+def test_sound_arithmetic_on_figures_that_do_not_belong_together_does_not(claim, working):
+    table = "Table 2: sales over 10 years\nRegion | Sold | Shops\nNorth | 552,973 | 12\nSouth | 540 | 3"
+    assert not passes(claim, table, working=[working])
+    assert passes("North and South sold 553,513", table, working=["552,973 + 540"])
+
+
+def test_a_small_number_among_other_words_counts_only_if_the_judge_points_at_it():
+    source = "The wing was rebuilt. There are 7 beds in all."
+    assert not passes("The wing sleeps 7", source)
+    assert not passes("The wing sleeps 7", source, quote="The wing was rebuilt")
+    assert passes("The wing sleeps 7", source, quote="7 beds in all")
+
+
 def test_a_value_of_the_question_may_be_denied():
     assert passes("No, it does not employ 950 people", "It employs 800 people.", "Does it employ 950 people?")
 
@@ -193,7 +214,7 @@ def test_a_true_bound_is_no_contradiction():
     ("claim", "quote", "implied"),
     [
         ("She moved in 2001", "the next year", True),
-        ("She moved in 1850", "the next year", False),
+        ("She moved in 2003", "the next year", False),
         ("She moved in 2001", "died in 2000", False),
         ("She ran 12 miles", "10 miles", False),
         ("She had 40 cats", "She was born", False),

@@ -9,6 +9,7 @@ from quoth.claims.values import Amount, Day, Value
 from quoth.evidence.urls import url_key
 
 ABOUT = 0.1
+ANY_SCALE = (1, 1e3, 1e6, 1e9)
 # A month is not quite 30 days, nor a kilobyte 1,000 bytes.
 CONVERSION_ERROR = 0.025
 
@@ -95,11 +96,18 @@ def _readings(claimed: Value, stated: Value) -> Iterator[tuple[Amount, float]]:
     pairs = [(own, other) for own in claimed.scales or (1,) for other in stated.scales or (1,)]
     if not (claimed.scales and stated.scales and 1 not in stated.scales):
         pairs.append((1, 1))
+    pairs += [(own, other) for own in claimed.scales or (1,) for other in possible_scales(claimed, stated)]
     if claimed.kind == "percent":
         pairs = [(1, 1), *[(1, 100)] * (stated.kind == "number" and stated.amounts[0].size < 1)]
     for own, other in pairs:
         for amount in claimed.amounts:
-            yield from ((Amount(amount.size * own, amount.step * own), each.size * other) for each in stated.amounts)
+            yield from ((amount.times(own), each.size * other) for each in stated.amounts)
+
+
+def possible_scales(claimed: Value, stated: Value) -> tuple[float, ...]:
+    """With no caption at all, accounts are seldom in single dollars, and a figure such as 3.04 may be millions."""
+    is_guess = stated.unstated_scales == ANY_SCALE and not (claimed.is_money or stated.amounts[0].size < 1000)
+    return stated.unstated_scales if (claimed.is_scaled or claimed.scales) and not is_guess else ()
 
 
 def _equal(one: float, other: float) -> bool:
@@ -108,7 +116,7 @@ def _equal(one: float, other: float) -> bool:
 
 def _round_step(amount: Amount) -> float:
     step = amount.step
-    while step >= 1 and amount.size >= step * 10 and amount.size % (step * 10) == 0:
+    while not amount.has_decimals and step >= 1 and amount.size >= step * 10 and amount.size % (step * 10) == 0:
         step *= 10
     return step
 

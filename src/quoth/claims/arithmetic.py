@@ -8,14 +8,14 @@ import ast
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
-from quoth.claims.agreement import rounds_to
+from quoth.claims.agreement import possible_scales, rounds_to
 from quoth.claims.mentions import Mention
 from quoth.claims.units import UNITS, YEAR
-from quoth.claims.values import Amount, Value
+from quoth.claims.values import Value
 
 MAX_LENGTH = 600
 MAX_READINGS = 2000
@@ -31,6 +31,9 @@ _PERIOD_WORD = re.compile(
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "^": "**", **dict.fromkeys("$€£¥%")})
 
 
+Suits = Callable[[Sequence[Mention]], bool]
+
+
 class _Unsound(Exception):
     """This reading of the numbers adds unlike things, or uses a constant as a figure."""
 
@@ -43,21 +46,29 @@ class _Quantity:
     is_constant: bool = False
 
 
-def operands_of(working: str, claimed: Mention, claim: str, known: Sequence[Mention]) -> list[Mention] | None:
-    """The values that the arithmetic uses, if it is sound and comes to the claimed one."""
+def operands_of(
+    working: str, claimed: Mention, claim: str, known: Sequence[Mention], suits: Suits
+) -> list[Mention] | None:
+    """The values that the arithmetic uses, if it is sound and comes to the claimed one, and they suit the claim."""
     if not (tree := _parse(working)):
         return None
     # The 100 that makes a percentage may also be one of the figures.
     shorter = _parse(re.sub(r"\* 100$", "", ast.unparse(tree))) if claimed.value.kind == "percent" else None
-    return _operands(tree, claimed, claim, known) or (shorter and _operands(shorter, claimed, claim, known))
+    return next(filter(None, (_operands(each, claimed, claim, known, suits) for each in (tree, shorter) if each)), None)
 
 
-def _operands(tree: ast.expr, claimed: Mention, claim: str, known: Sequence[Mention]) -> list[Mention] | None:
+def _operands(
+    tree: ast.expr, claimed: Mention, claim: str, known: Sequence[Mention], suits: Suits
+) -> list[Mention] | None:
     literals = [node for node in ast.walk(tree) if isinstance(node, ast.Constant)]
     numbers = list(dict.fromkeys(float(str(node.value)) for node in literals))
     uses = Counter(float(str(node.value)) for node in literals)
     has_period = bool(_PERIOD_WORD.search(claim))
-    for scale in dict.fromkeys((1, *(scale for each in known for scale in each.value.scales))):
+    scales = (
+        1,
+        *(scale for each in known for scale in (*each.value.scales, *possible_scales(claimed.value, each.value))),
+    )
+    for scale in dict.fromkeys(scales):
         options = [_readings(number, known, scale, uses[number]) for number in numbers]
         for chosen in islice(product(*options), MAX_READINGS):
             values = {number: each for number, each in zip(numbers, chosen, strict=True) if each}
@@ -67,8 +78,9 @@ def _operands(tree: ast.expr, claimed: Mention, claim: str, known: Sequence[Ment
             except (_Unsound, ArithmeticError):
                 continue
             is_derived = len(values) > 1 or (values and evaluation.used_a_period)
-            if is_derived and _comes_to(result, claimed.value):
-                return [mention for _, mention in values.values()]
+            operands = [mention for _, mention in values.values()]
+            if is_derived and _comes_to(result, claimed.value) and suits(operands):
+                return operands
     return None
 
 
@@ -93,15 +105,13 @@ def _readings(
     for mention in known:
         value = mention.value
         for amount in value.amounts if value.spelling != "loose" and value.kind != "identifier" else ():
-            size = amount.size * (scale if scale in value.scales else 1)
+            size = amount.size * (scale if scale in (*value.scales, *value.unstated_scales) else 1)
             if value.kind == "percent" and any(math.isclose(number, each) for each in (size, size / 100)):
                 found.setdefault(_Quantity(size / 100, "ratio"), mention)
             elif value.kind != "percent" and _is_written_as(number, amount.size, value):
                 unit = value.unit
                 dimension = "date" if value.kind in ("year", "date") else unit.dimension if unit else ""
                 found.setdefault(_Quantity(size * (unit.factor if unit else 1), dimension), mention)
-                if value.kind == "year":
-                    found.setdefault(_Quantity(size), mention)
     # A growth rate uses its base twice. More than that makes numbers out of nothing, unless the source repeats it too.
     occurrences = sum(any(math.isclose(number, amount.size) for amount in each.value.amounts) for each in known)
     return [*(found.items() if uses <= max(2, occurrences + 1) else ()), None]
@@ -111,7 +121,7 @@ def _is_written_as(number: float, size: float, value: Value) -> bool:
     """1.2 million may be written as 1.2, 1200 or 1200000."""
     if math.isclose(number, size):
         return True
-    if not (number and size and (value.is_scaled or value.scales)):
+    if not (number and size and (value.is_scaled or value.scales or value.unstated_scales)):
         return False
     power = math.log10(size / number)
     return math.isclose(power, round(power), abs_tol=1e-9) and (round(power) % 3 == 0 or round(power) in (4, 8))
@@ -217,12 +227,10 @@ def _addends(node: ast.expr) -> int:
 
 def _comes_to(result: _Quantity, claimed: Value) -> bool:
     """Apart from its sign, which is often in a word such as "fell"."""
-    if (claimed.kind == "year") != (result.dimension == "date") and (
-        claimed.kind != "year" or result.dimension == "ratio"
-    ):
+    if (claimed.kind == "year") != (result.dimension == "date"):
         return False
     return any(
-        rounds_to(size, Amount(amount.size * scale, amount.step * scale), claimed.hedge)
+        rounds_to(size, amount.times(scale), claimed.hedge)
         for size in _in_units_of(claimed, abs(result.size), result.dimension)
         for amount in claimed.amounts
         for scale in (1, *claimed.scales)

@@ -1,12 +1,14 @@
 """The checks in code: each cited id exists, each quotation is word for word, and each value stands in the evidence."""
 
+import functools
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from quoth.answer.statements import Statement
 from quoth.claims.agreement import names
 from quoth.claims.evidence import Evidence, Part
-from quoth.claims.mentions import Mention, mentions_in, scales_in, telling_terms
+from quoth.claims.mentions import Mention, Setting, mentions_in, scales_in, telling_terms
 from quoth.claims.quotations import is_verbatim, quotations_in
 from quoth.evidence.passage import Passage, with_inputs
 from quoth.evidence.urls import url_key
@@ -38,7 +40,7 @@ def check(statement: Statement, passages: Mapping[int, Passage], question: str) 
     evidence = evidence_for(statement.ids or statement.nearby, passages)
     if unknown := [each for each in statement.ids if each not in passages]:
         return CheckResult(statement, evidence, f"it cites [{unknown[0]}], and there is no such passage")
-    asked, claim = Evidence({}, question), _Claim(statement, evidence)
+    asked, claim = Evidence({}, question), _Claim(statement, evidence, question)
     anchors, missing = [], []
     for mention in claim.mentions:
         if mention.value.kind == "url" and url_key(mention.value.text) in (
@@ -65,32 +67,42 @@ def evidence_for(ids: tuple[int, ...], passages: Mapping[int, Passage], *texts: 
 
 
 class _Claim:
-    def __init__(self, statement: Statement, evidence: Evidence) -> None:
+    def __init__(self, statement: Statement, evidence: Evidence, question: str) -> None:
         scales = scales_in(statement.context) if statement.kind == "cell" else ()
-        found = mentions_in(statement.words, row=statement.row, column=statement.column, scales=scales)
+        setting = Setting(scales, sample=f"{statement.text} {statement.context} {question[:300]}")
+        found = mentions_in(statement.words, row=statement.row, column=statement.column, setting=setting)
         self.mentions = [each for each in found if each.value.spelling != "loose"]
         self.evidence = evidence
         self._terms = telling_terms(statement.text)
-        self._is_cell = statement.kind == "cell"
 
     def locate(self, mention: Mention) -> tuple[tuple[int | None, Part] | None, Mention | None]:
         """Where the evidence states this value; or else what it has in that place, if anything."""
         places = self.evidence.stating(mention)
-        best = max(places, key=lambda each: self._fit(mention, each[1], each[2]), default=None)
-        similarity = max((mention.similarity(each[2], self._terms) for each in places), default=0)
-        if best and (similarity or mention.value.kind in ("identifier", "url")):
+        # A long passage has most small numbers somewhere, and something that rounds to most others.
+        likely = [each for each in places if mention.is_telling_match(each[2]) or self._bears_on(each[1])]
+        best = max(likely, key=lambda each: self._fit(mention, each[1], each[2]), default=None)
+        is_in_place = any(mention.similarity(each[2], self._terms) for each in likely)
+        if best and (is_in_place or mention.value.kind in ("identifier", "url")):
             return best[:2], None
-        # A long passage has most small numbers somewhere. That counts for nothing beside another in the right place.
         if rival := self._rival(mention, margin=bool(best)):
             return None, rival
         return best and best[:2], None
+
+    def _bears_on(self, part: Part) -> bool:
+        """Whether it shares a word with the claim. If no part does, as across languages, any may be the place."""
+        return bool((part.terms | part.label_terms) & self._findable) or not self._findable
+
+    @functools.cached_property
+    def _findable(self) -> frozenset[str]:
+        held = frozenset[str]().union(*(part.terms for _, part in self.evidence.parts))
+        return frozenset(term for term in held & self._terms if not re.fullmatch(r"\d{1,3}", term))
 
     def _fit(self, mention: Mention, part: Part, stated: Mention) -> tuple[bool, int, int]:
         is_plain = stated.value.spelling != "loose" and bool(part.segment)
         return is_plain, mention.similarity(stated, self._terms), len((part.terms | part.label_terms) & self._terms)
 
     def _rival(self, mention: Mention, margin: int) -> Mention | None:
-        needed = 2 if mention.value.kind in ("percent", "identifier") or mention.value.unit else 3
+        needed = 2 if mention.value.kind in ("percent", "identifier") or mention.value.is_money else 3
         best, best_lead = None, -1
         for *_, stated in self.evidence.mentions():
             if mention.is_rival(stated) and not mention.is_stated_by(stated):

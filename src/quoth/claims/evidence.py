@@ -2,20 +2,20 @@
 
 import functools
 import re
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from quoth.claims.agreement import names
-from quoth.claims.mentions import Mention, mentions_in, scales_in, telling_terms
+from quoth.claims.mentions import Mention, Setting, mentions_in, scales_in, telling_terms
+from quoth.claims.units import units_named
 from quoth.claims.values import Amount, normalise
-from quoth.evidence.passage import Passage
-from quoth.evidence.segments import Segment, is_row, segments
+from quoth.evidence.passage import Passage, PassageKind
+from quoth.evidence.segments import Segment, segments
 
-# Of a table that states no scale. Its title may be in another passage, so code cannot be sure of any.
-ANY_SCALE = (1, 1e3, 1e6, 1e9)
-
-_SCALE_NOTE = re.compile(r"\([^()]{0,40}\bin (?:thousands|[mb]illions)|单位[:：] ?\w+", re.IGNORECASE)
+_SCALE_NOTE = re.compile(
+    r"[(\[][^()]{0,40}\bin (?:thousands|[mb]illions)|\([$€£']?(?:000s?|[mb]n|m)\)|单位[:：] ?\w+", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +24,8 @@ class Part:
 
     text: str
     segment: Segment | None = None
-    scales: tuple[float, ...] = ()
-    passage_text: str = ""
+    setting: Setting | None = None
     excluded: tuple[Mention, ...] = ()
-    money_scales: tuple[float, ...] = ()
 
     @functools.cached_property
     def terms(self) -> frozenset[str]:
@@ -41,8 +39,7 @@ class Part:
     def mentions(self) -> list[Mention]:
         """Found when first needed: most claims have no value to look for."""
         row, column = (self.segment.row, self.segment.column) if self.segment else ("", "")
-        found = mentions_in(self.text, row=row, column=column, scales=self.scales, like=self.passage_text)
-        found = [each.with_money_scales(self.money_scales) for each in found]
+        found = mentions_in(self.text, row=row, column=column, setting=self.setting)
         return [each for each in found if not any(own.is_stated_by(each) for own in self.excluded)]
 
 
@@ -52,8 +49,10 @@ class Evidence:
         self.passages = passages
         self.parts: list[tuple[int | None, Part]] = [(None, _part_of(text)) for text in texts]
         for number, passage in passages.items():
-            declared = (scale for each in seen if each.url == passage.url for scale in _declared_scales(each))
-            self.parts += ((number, part) for part in parts_of(passage, tuple(sorted(set(declared)))))
+            inputs = [passages[each] for each in passage.inputs if each in passages]
+            self.parts += (
+                (number, part) for part in _parts_of(passage, _setting_of(passage, inputs, seen), _facts_of(passage))
+            )
 
     @functools.cached_property
     def text(self) -> str:
@@ -88,47 +87,48 @@ class Evidence:
         return bool(is_in_name) and (claimed.is_name or value.kind == "year" or not value.unit)
 
 
-@functools.lru_cache(2000)
-def _declared_scales(passage: Passage) -> tuple[float, ...]:
+def _setting_of(passage: Passage, inputs: Sequence[Passage], seen: Collection[Passage]) -> Setting:
     """A filing says "(amounts in millions)" once, and then writes $8,958 on any page."""
-    notes = _SCALE_NOTE.findall(f"{passage.section}\n{passage.text}") if passage.kind == "text" else ()
-    return scales_in(" ".join(notes))
-
-
-def parts_of(passage: Passage, money_scales: tuple[float, ...]) -> tuple[Part, ...]:
-    # Passages are equal by their words and place alone, so the rest of what counts is part of the key.
-    return _parts_of(passage, money_scales, passage.title, passage.section, passage.author, passage.published)
+    own, *inherited = (_own_setting(each, each.section, each.kind) for each in (passage, *inputs))
+    urls = {each.url for each in (passage, *inputs) if each.kind == "text"}
+    declared = {scale for each in seen if each.url in urls for scale in _declared_scales(each.section, each.text)}
+    declared.update(*(each.scales for each in inherited))
+    if own.is_output:  # The program may have changed the scale.
+        declared = {scale * factor for scale in (1, *declared) for factor in (1, *_rescalings(passage.text))} - {1}
+    return replace(own, declared=tuple(sorted(declared)), units=own.units.union(*(each.units for each in inherited)))
 
 
 @functools.lru_cache(500)
-def _parts_of(passage: Passage, money_scales: tuple[float, ...], *key: object) -> tuple[Part, ...]:
-    text, facts = passage.text, list(filter(None, (passage.title, passage.section, passage.author, passage.published)))
-    excluded: tuple[Mention, ...] = ()
-    if passage.kind == "tool":
-        # Its title is the call, which the model wrote. A year or a name there picks the record, but an amount is no
-        # evidence, even if the tool says it back.
-        excluded = tuple(each for each in mentions_in(passage.title) if each.value.kind in ("number", "percent"))
-    elif passage.url.startswith("file:"):
-        facts.append(re.sub(r"[_-]+|\.\w+$|(?<=\d)(?=Q\d)", " ", unquote(passage.url.rpartition("/")[2])))
-    scales = scales_in(normalise("\n".join([passage.section, passage.stated])))
-    has_table = any(map(is_row, text.splitlines())) or passage.kind == "calculation"
-    parts = [
-        Part(
-            each.text,
-            each,
-            scales or (ANY_SCALE if _is_figure(each, passage, has_table) else ()),
-            text,
-            excluded,
-            money_scales,
-        )
-        for each in segments(text, len(text) - len(passage.stated))
-    ]
-    return (*parts, *(Part(fact, excluded=excluded) for fact in facts))
+def _own_setting(passage: Passage, section: str, kind: PassageKind) -> Setting:
+    text = normalise(f"{section}\n{passage.stated}")
+    return Setting(scales_in(text), is_output=kind == "calculation", units=units_named(text), sample=passage.text)
 
 
-def _is_figure(segment: Segment, passage: Passage, has_table: bool) -> bool:
-    """Whether its numbers are a table's or a program's, which are often written without their scale."""
-    return segment.is_cell or (has_table and passage.kind == "calculation")
+@functools.lru_cache(2000)
+def _declared_scales(section: str, text: str) -> tuple[float, ...]:
+    return scales_in(" ".join(_SCALE_NOTE.findall(f"{section}\n{text}")))
+
+
+def _rescalings(code: str) -> list[float]:
+    return [float(each) for each in re.findall(r"/ ?(1e\d|1(?:_?0){3,9})\b", code)]
+
+
+def _facts_of(passage: Passage) -> tuple[str, ...]:
+    name = unquote(passage.url.rpartition("/")[2]) if passage.url.startswith("file:") else ""
+    name = re.sub(r"[_-]+|\.\w+$|(?<=\d)(?=Q\d)", " ", name)
+    return tuple(filter(None, (passage.title, passage.section, passage.author, passage.published, name)))
+
+
+@functools.lru_cache(500)
+def _parts_of(passage: Passage, setting: Setting, facts: tuple[str, ...]) -> tuple[Part, ...]:
+    # A tool's title is its call, which the model wrote. A year or a name there picks the record, but an amount is no
+    # evidence, even if the tool says it back.
+    called = mentions_in(passage.title) if passage.kind == "tool" else []
+    excluded = tuple(each for each in called if each.value.kind in ("number", "percent"))
+    found = segments(passage.text, len(passage.text) - len(passage.stated))
+    return *(Part(each.text, each, setting, excluded) for each in found), *(
+        Part(each, None, None, excluded) for each in facts
+    )
 
 
 _part_of = functools.lru_cache(500)(Part)

@@ -3,7 +3,10 @@
 The judge has to quote the words that imply it, and code has to find both the words and a way in which they could.
 """
 
+import contextlib
 import re
+from collections.abc import Iterator
+from datetime import date
 
 from quoth.claims import spellings
 from quoth.claims.agreement import is_like, is_within
@@ -12,12 +15,16 @@ from quoth.claims.mentions import Mention, mentions_in
 from quoth.claims.quotations import is_verbatim
 from quoth.claims.values import Value
 
-YEARS_APART = 10
+DAYS_APART = 7
 
-_RELATIVE_TIME = re.compile(
-    r"\b(?:(?:last|this|next|following|previous|same) \w+|today|yesterday|tomorrow|ago|later|earlier|\w+day|heute|"
-    r"gestern|\w*jahr|hier|ayer|hoy)\b|[今去明次同前][年月日天]|昨|[本上下]个?[月周]",
-    re.IGNORECASE,
+_YEAR_BEFORE = re.compile(
+    r"\b(?:last|previous) (?:year|spring|summer|autumn|fall|winter|[A-Z]\w+)|year (?:ago|earlier|before)|去年|上年"
+)
+_YEAR_AFTER = re.compile(
+    r"\b(?:next|following) (?:year|spring|summer|autumn|fall|winter|[A-Z]\w+)|year (?:later|after)|[明次]年"
+)
+_NEAR_DAY = re.compile(
+    r"\b(?:\w+day|tomorrow|tonight|heute|gestern|hier|ayer|hoy)\b|[今明昨][日天晚]|周[一二三四五六日]", re.IGNORECASE
 )
 _LIST_SEPARATOR = re.compile(r",? (?:and|und|et|y|и) |[,;、\n]|[和及与]")
 
@@ -35,7 +42,7 @@ def _could_imply(words: str, claimed: Mention, evidence: Evidence) -> bool:
     if value.kind == "identifier":
         return not any(is_like(value, each) for each in stated)
     if value.kind in ("year", "date"):
-        return _could_date(words, figures, value, stated)
+        return _could_date(words, value, stated)
     if value.hedge in ("over", "under"):
         like = [each for each in quoted if is_like(value, each.value) and (value.unit or each.noun == claimed.noun)]
         return bool(like) and all(is_within(value, each.value) for each in like)
@@ -43,20 +50,19 @@ def _could_imply(words: str, claimed: Mention, evidence: Evidence) -> bool:
     return value.kind == "number" and not (figures or value.unit) and 1 < items == value.amounts[0].size
 
 
-def _could_date(words: str, figures: list[Value], value: Value, stated: list[Value]) -> bool:
-    if any(each.kind == "year" or (each.days and not _is_part(each, value)) for each in figures):
-        return False
-    months = {spellings.MONTHS.get(word.lower()) for word in re.findall(r"[A-Z]\w+", words)}
-    if value.days and months - {None, value.days[0][1]}:
-        return False
-    known = [each.amounts[0].size for each in stated if each.kind in ("year", "date") and each.amounts]
-    is_near = not (known and value.amounts) or any(abs(year - value.amounts[0].size) <= YEARS_APART for year in known)
-    return is_near and (any(each.days for each in figures) or bool(_RELATIVE_TIME.search(words)))
+def _could_date(words: str, value: Value, stated: list[Value]) -> bool:
+    """From a year or a day that the evidence states."""
+    step = 1 if _YEAR_AFTER.search(words) else -1 if _YEAR_BEFORE.search(words) else 0
+    years = {each.amounts[0].size + step for each in stated if each.kind in ("year", "date") and each.amounts}
+    if step and value.amounts and value.amounts[0].size in years:
+        months = {spellings.MONTHS.get(word.lower()) for word in re.findall(r"[A-Z]\w+", words)}
+        return not value.days or (value.days[0][1] in months and not value.days[0][2])
+    days = [day for each in stated for day in _full_dates(each)]
+    is_near = any(abs((day - other).days) <= DAYS_APART for day in _full_dates(value) for other in days)
+    return is_near and bool(_NEAR_DAY.search(words)) and not any(each.value.days for each in mentions_in(words))
 
 
-def _is_part(stated: Value, claimed: Value) -> bool:
-    """Whether a stated date is the claimed one with its year left out."""
-    return any(
-        year is None and (claimed.kind == "year" or (month, day) == claimed.days[0][1:])
-        for year, month, day in stated.days
-    )
+def _full_dates(value: Value) -> Iterator[date]:
+    for year, month, day in value.days:
+        with contextlib.suppress(ValueError):
+            yield date(year or 0, month, day or 0)

@@ -5,7 +5,8 @@ import math
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 
-from quoth.claims.evidence import ANY_SCALE, Evidence
+from quoth.claims.agreement import ANY_SCALE
+from quoth.claims.evidence import Evidence
 from quoth.claims.mentions import mentions_in
 from quoth.errors import ToolError
 from quoth.evidence.passage import Passage

@@ -70,6 +70,7 @@ UNIT_WORD = "|".join(
     for word in sorted(UNITS, key=len, reverse=True)
 )
 _AFTER = re.compile(rf"[ -]?({UNIT_WORD})", re.IGNORECASE)
+_ANYWHERE = re.compile(rf"(?<![a-z])(?:{UNIT_WORD})|[$€£]", re.IGNORECASE)
 _BEFORE = re.compile(r"([$€£]|\b(?:USD|EUR|GBP|CNY|RMB)) ?$")
 _IN_LABEL = re.compile(rf"(?:\(|\bin |, )(?:\w+ )?(?<![a-z])({UNIT_WORD})\)?$", re.IGNORECASE)
 
@@ -78,6 +79,16 @@ def unit_at(text: str, start: int, end: int) -> Unit | None:
     """That of the number in this place."""
     found = _BEFORE.search(text, max(0, start - 4), start) or _AFTER.match(text, end)
     return UNITS.get(found[1].lower()) if found else None
+
+
+def units_named(text: str) -> frozenset[Unit]:
+    """Times are left out: most texts speak of some year or day."""
+    named = (UNITS.get(word.lower()) for word in _ANYWHERE.findall(text))
+    return frozenset(each for each in named if each and each.dimension != "time")
+
+
+def are_kin(one: Unit, other: Unit) -> bool:
+    return one.dimension == other.dimension or {one.dimension, other.dimension} <= set(CURRENCIES)
 
 
 def unit_in(label: str) -> Unit | None:

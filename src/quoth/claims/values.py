@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from quoth.claims import spellings as spelt
-from quoth.claims.units import UNIT_WORD, Unit, unit_at
+from quoth.claims.units import CURRENCIES, UNIT_WORD, Unit, unit_at
 from quoth.evidence.language import FUNCTION_WORDS, detect_language
 from quoth.evidence.terms import words
 from quoth.evidence.urls import URL
@@ -21,6 +21,10 @@ class Amount:
     size: float
     step: float = 1
     """The worth of the last digit written: 0.1 for 3.1, and 100,000 for 1.2 million."""
+    has_decimals: bool = False
+
+    def times(self, scale: float) -> "Amount":
+        return Amount(self.size * scale, self.step * scale, self.has_decimals)
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class Value:
     text: str
     start: int
     amounts: tuple[Amount, ...] = ()
-    """Each way to read it: "1.200" may be a thousand and more, or one and a fifth."""
+    """Each way to read it: "1.205" may be a thousand and more, or one and a fifth."""
     days: tuple[Day, ...] = ()
     hedge: str = ""
     spelling: Literal["digits", "words", "loose"] = "digits"
@@ -38,6 +42,12 @@ class Value:
     """Whether it has a word such as "million" of its own."""
     scales: tuple[float, ...] = ()
     """Those that its setting may give it, as a header "(in millions)" does."""
+    unstated_scales: tuple[float, ...] = ()
+    """Those that a caption out of view may give it. They count only for a claim that names its scale."""
+
+    @property
+    def is_money(self) -> bool:
+        return bool(self.unit and self.unit.dimension in CURRENCIES)
 
     @property
     def end(self) -> int:
@@ -68,6 +78,7 @@ _IDENTIFIER = re.compile(
         10\.\d{4,9}/[^\s,;]*[A-Za-z0-9]                                   # a DOI
       | (?![a-z]+-\d|(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|RMB|CNY|Rs|No|c|pp?)\.?\d)  # but not "mid-2020" or "USD5"
         [A-Za-z]{1,20}-?\d[A-Za-z0-9]{0,60}(?:[-.]\d[A-Za-z0-9]{0,20}){0,8}  # GPT-4, CVE-2021-44228, v3.11
+      | \d{1,2}-[KQF]\b                                                  # a form, such as 10-K
       | \d{1,4}(?:\.\d{1,4})*?\.\d{1,2}(?:\.\d{1,4})+(?!\d)               # 3.11.2
       | (?:\d{1,20}[A-Za-z]{1,20}){2,20}\d*(?![A-Za-z])                   # a hash
       | [A-Za-z][A-Za-z0-9]{0,40}(?:_[A-Za-z0-9]{1,40}){1,8}              # a name in code
@@ -142,7 +153,7 @@ def find_values(text: str, like: str = "") -> list[Value]:
 
 @functools.lru_cache(500)
 def _comma_may_be_decimal(text: str) -> bool:
-    """A few words or a table's row may be in any language, so then "1.200" is read both ways."""
+    """A few words or a table's row may be in any language, so then "1.205" is read both ways."""
     language = detect_language(text)
     is_english = language == "en" and not FUNCTION_WORDS["en"].isdisjoint(words(text[:3000]))
     return not (is_english or language in ("zh", "ja", "ko"))
@@ -211,16 +222,18 @@ def _readings(digits: str, group: str | None, sample: str) -> list[str]:
         return [grouped]
     if digits.startswith("0"):
         return [decimal]
-    return [grouped, decimal] if _comma_may_be_decimal(sample) else [grouped if group == "," else decimal]
+    if not _comma_may_be_decimal(sample):
+        return [grouped if group == "," else decimal]
+    return [grouped] if digits.endswith("0") else [grouped, decimal]  # Three decimals seldom end in a zero.
 
 
 def _amount(digits: str) -> Amount:
     whole, _, decimals = digits.rpartition(".") if "." in digits else (digits, "", "")
-    return Amount(float(f"{whole.replace('.', '') or 0}.{decimals or 0}"), 10.0 ** -len(decimals))
+    return Amount(float(f"{whole.replace('.', '') or 0}.{decimals or 0}"), 10.0 ** -len(decimals), bool(decimals))
 
 
 def _scaled(amounts: list[Amount], scale: float) -> list[Amount]:
-    return [Amount(amount.size * scale, amount.step * scale) for amount in amounts]
+    return [amount.times(scale) for amount in amounts]
 
 
 def _finish(match: re.Match[str], amounts: list[Amount], text: str) -> Value:

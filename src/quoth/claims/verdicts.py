@@ -10,10 +10,12 @@ from dataclasses import dataclass, replace
 from quoth.answer.statements import Statement
 from quoth.claims.arithmetic import operands_of
 from quoth.claims.checks import CheckResult, Missing
-from quoth.claims.evidence import Evidence
+from quoth.claims.evidence import Evidence, Part
 from quoth.claims.implication import implies
 from quoth.claims.judge import Opinion
-from quoth.claims.mentions import Mention, telling_terms
+from quoth.claims.mentions import Mention, mentions_in, telling_terms
+from quoth.claims.operands import Derivation
+from quoth.claims.quotations import is_verbatim
 from quoth.claims.support import FINDABLE_SHARE, Located, find_support, quoted_parts, share_found
 from quoth.runs.result import FAILING_VERDICTS, Support, Verdict
 
@@ -106,7 +108,10 @@ def _without_judge(checked: CheckResult, premises: Premises) -> Ruling:
     if missing:
         return _failure(statement, missing)
     if statement.ids:
-        return Ruling("unchecked", NOT_JUDGED, find_support(statement, checked.evidence, checked.anchors))
+        is_placed = checked.anchors or share_found(statement, checked.evidence) >= FINDABLE_SHARE
+        return Ruling(
+            "unchecked", NOT_JUDGED, find_support(statement, checked.evidence, checked.anchors) if is_placed else ()
+        )
     return Ruling("unchecked", NOT_JUDGED)
 
 
@@ -118,24 +123,52 @@ def _explain(
         return [], [], []
     places = {mention: (number, part) for number, part, mention in (*checked.evidence.mentions(), *premises.mentions())}
     known, unexplained = _nearest_first(list(places), checked), list(checked.missing)
+    text, sources = checked.statement.text, {mention: part for mention, (number, part) in places.items() if number}
+    stated = [
+        each for each in mentions_in(checked.statement.words) if each.value.spelling != "loose" and not each.is_name
+    ]
     anchors: list[Located] = []
     workings: list[str] = []
     for working in opinion.working[: 3 * len(unexplained)]:
         for missing in list(unexplained):
-            if operands := operands_of(working, missing.mention, checked.statement.text, known):
+            own = [each for each in stated if each.value.text != missing.mention.value.text]
+            derivation = Derivation(missing.mention, text, telling_terms(text), own, sources)
+            if operands := operands_of(working, missing.mention, text, known, derivation.suits):
                 unexplained.remove(missing)
                 known.append(missing.mention)  # A later step may use it.
                 workings.append(f"{missing.mention.value.text} = {working.rpartition('=')[0].strip() or working}")
                 located = (places[each] for each in operands if each in places)
                 anchors += ((number, part) for number, part in located if number and part.segment)
     for missing in list(unexplained):
-        if (not missing.rival or missing.mention.value.hedge) and implies(
+        if pointed_at := _pointed_at(opinion.quote, missing, checked.evidence):
+            unexplained.remove(missing)
+            anchors.append(pointed_at)
+        elif (not missing.rival or missing.mention.value.hedge) and implies(
             opinion.quote, missing.mention, checked.evidence
         ):
             unexplained.remove(missing)
             anchors += quoted_parts(opinion.quote, checked.evidence)
             workings.append(f"implied by “{opinion.quote}”")
     return unexplained, anchors, list(dict.fromkeys(workings))
+
+
+def _pointed_at(quotation: str, missing: Missing, evidence: Evidence) -> Located | None:
+    """A value that code found only in an unlikely place counts if the judge quotes that place."""
+    is_quoted = is_verbatim(quotation, evidence.text) if quotation else False
+    places = evidence.stating(missing.mention) if is_quoted else ()
+    return next(
+        (
+            (number, part)
+            for number, part, stated in places
+            if number and part.segment and _is_in(quotation, part, stated)
+        ),
+        None,
+    )
+
+
+def _is_in(quotation: str, part: Part, stated: Mention) -> bool:
+    is_same_place = is_verbatim(part.text, quotation) or is_verbatim(quotation, part.text)
+    return is_same_place and any(each.value.text == stated.value.text for each in mentions_in(quotation))
 
 
 def _nearest_first(mentions: Sequence[Mention], checked: CheckResult) -> list[Mention]:
