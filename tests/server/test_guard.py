@@ -1,3 +1,4 @@
+import http.client
 import socket
 
 import httpx2
@@ -89,8 +90,9 @@ def test_the_token_or_its_cookie_is_needed_and_bodies_are_limited(serve):
                 f"POST {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {TOKEN}\r\nContent-Length: {length}"
             )
             connection.sendall(f"{head}\r\nContent-Type: multipart/form-data; boundary=x\r\n\r\n".encode())
-            assert (reply := connection.recv(5000)).startswith(b"HTTP/1.1 413")
-            assert b"MB" in reply + connection.recv(5000)
+            with http.client.HTTPResponse(connection) as reply:
+                reply.begin()
+                assert (reply.status, b"MB" in reply.read()) == (413, True)
     endless = served.http.post(
         "/api/runs", content=iter([b" " * 100_000] * 21), headers={"Content-Type": "application/json"}
     )
