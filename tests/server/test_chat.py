@@ -49,7 +49,7 @@ def test_a_stream_gives_steps_and_then_only_checked_text(world, client):
     )
     deltas = [chunk.choices[0].delta for chunk in chunks[:-1]]
     assert "".join(delta.content or "" for delta in deltas).startswith(
-        "Revenue grew 13 % in 2023 [1]. [⚠ contradicted]"
+        "> This answer is partial. 1 of 1 claims failed their check.\n\nRevenue grew 13 % in 2023 [1]. [⚠ contradicted]"
     )
     assert QUESTION in "".join(getattr(delta, "reasoning_content", "") for delta in deltas)
     assert (deltas[0].role, chunks[-2].choices[0].finish_reason, chunks[-1].usage.total_tokens > 0) == (
