@@ -30,6 +30,8 @@ def test_a_run_is_answered_and_is_the_same_in_the_terminal(world, served):
     assert [each["run"] for each in served.http.get("/api/runs", params={"search": "NORWIND grow"}).json()] == [run]
     assert served.http.get("/api/runs", params={"search": "sudwind"}).json() == []
     assert served.http.get(f"/api/runs/{run}/passages/1").json() == result["passages"][0]
+    assert served.http.get(f"/api/runs/{run}/passages/1/view").json()["passage"] == result["passages"][0]
+    assert served.http.get(f"/api/runs/{run}/passages/99/view").status_code == 404
     cli("export", run, "-o", "run.md")
     assert served.http.get(f"/api/runs/{run}/export?format=md").content == Path("run.md").read_bytes()
     assert served.said("finished") == [run]
@@ -155,7 +157,8 @@ def test_an_attached_report_is_verified_and_cannot_name_the_servers_files(world,
 def test_a_file_that_a_run_wrote_is_a_download(world, served):
     world.model.will(call("write_file", path="out/page.html", text="<script>1</script>"), ANSWER)
     served.result(run := served.ask(QUESTION))
-    assert served.http.get(f"/api/runs/{run}/view").json()["files"] == ["out/page.html"]
+    view = served.http.get(f"/api/runs/{run}/view").json()
+    assert view["files"] == view["unchecked_files"] == ["out/page.html"]
     file = served.http.get(f"/api/runs/{run}/files/out/page.html")
     assert (file.text, file.headers["content-type"]) == ("<script>1</script>", "application/octet-stream")
     assert served.http.get(f"/api/runs/{run}/files/..%2F..%2Fjournal.sqlite").status_code == 404

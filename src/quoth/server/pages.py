@@ -13,13 +13,15 @@ from quoth.answer.nodes import Node
 from quoth.answer.parsing import parse
 from quoth.hosting.policy import MAX_UPLOADS, Line
 from quoth.readers.formats import SUFFIXES
+from quoth.report.excerpts import excerpt_of
 from quoth.report.export import FORMATS
 from quoth.report.presentation import Presentation, present
 from quoth.runs.budget import LIMITS
 from quoth.runs.modes import DEFAULT_MODE
 from quoth.runs.refreshed import Refreshed
-from quoth.runs.result import Result
+from quoth.runs.result import CitedPassage, Result
 from quoth.runs.workspace import name_of
+from quoth.server.documents import Number
 from quoth.server.guard import MAX_UPLOAD_BYTES
 from quoth.server.logins import SIGNED_IN_SECONDS
 from quoth.server.state import RunId, State
@@ -60,6 +62,11 @@ class View(BaseModel):
     @field_serializer("presentation")
     def _briefly(self, presentation: Presentation) -> dict[str, object]:
         return presentation.model_dump(exclude_defaults=True)
+
+
+class PassageView(BaseModel):
+    passage: CitedPassage
+    blocks: tuple[Node, ...]
 
 
 class Markdown(BaseModel):
@@ -122,6 +129,13 @@ def view(run: RunId, server: State) -> View:
         files=[name_of(path, run) for path in result.files],
         unchecked_files=[name_of(path, run) for path in result.unchecked_files],
     )
+
+
+@router.get("/api/runs/{run}/passages/{passage}/view")
+def passage_view(run: RunId, passage: Number, server: State) -> PassageView:
+    """A whole passage as such a tree, in which its table is a table."""
+    stored = server.history.passage(run, passage)
+    return PassageView(passage=stored, blocks=excerpt_of(stored, []).blocks)
 
 
 @router.post("/api/markdown", response_model_exclude_defaults=True)
