@@ -24,6 +24,15 @@ def status(page):
     return page.locator(".meter .badge")
 
 
+def tab_to(page, target):
+    target.wait_for()
+    for _ in range(40):
+        if target.evaluate("element => element === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail(f"Tab does not reach {target}")
+
+
 def halting(first, rest):
     """A reply whose first part is streamed at once, and the event that lets the rest follow."""
     gate = threading.Event()

@@ -2,19 +2,10 @@
 
 import pytest
 
-from tests.server.browser.helpers import button, expect, status
+from tests.server.browser.helpers import button, expect, status, tab_to
 from tests.support.crew import REQUEST, role_of, staff_up
 from tests.support.model import call
 from tests.support.world import QUESTION
-
-
-def tab_to(page, target):
-    target.wait_for()
-    for _ in range(40):
-        if target.evaluate("element => element === document.activeElement"):
-            return
-        page.keyboard.press("Tab")
-    pytest.fail(f"Tab does not reach {target}")
 
 
 def test_the_keyboard_alone_asks_reads_a_passage_and_exports(visit):
@@ -74,8 +65,11 @@ def test_axe_finds_nothing_and_nothing_overflows(theme, phone, world, visit):
     button(page, "Approve and start").click()
     check(".agent:has-text('Write the report')")
     gate.set()
-    expect(status(page)).to_have_text("Answered")
-    page.locator(".answer .cite").first.click()
+    expect(status(page)).to_have_text("Partial")
+    expect(page.locator(".chart .cite")).to_have_count(1)
+    page.locator(".excerpts > summary").first.click()
+    page.locator(".chart .cite").click()
+    expect(page.locator(".popup mark")).to_contain_text("800 staff in 2021")
     check(".popup")
     assert page.locator(".chart img").evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
     page.keyboard.press("Escape")

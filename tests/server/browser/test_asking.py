@@ -31,7 +31,7 @@ def test_a_question_and_its_options_outlive_a_reload_and_get_an_answer(visit):
         "review_plan": False, "max_seconds": 120,
     }  # fmt: skip
     expect(page.locator(".answer .prose")).to_have_text("Revenue grew 3.1 % in 2023 1.")
-    expect(page.locator(".verdict-line")).to_contain_text("1 of 1 claim holds")
+    expect(page.locator(".verdict-line")).to_contain_text("1 of 1 claim supported")
     expect(page).to_have_url(re.compile(r"/runs/\w+$"))
 
     page.go_back()
@@ -54,7 +54,7 @@ def test_an_attached_file_is_read_offline_and_opens_at_the_cited_spot(world, vis
     expect(page.locator(".attachments .icon-file")).to_have_count(1)
     page.reload()
     button(page, "Ask").click()
-    page.locator(".answer").get_by_role("button", name="Passage 1").click()
+    page.locator(".answer").get_by_role("button", name="Source 1").click()
     link = page.get_by_role("link", name="Open at this passage").get_attribute("href")
     assert "/passages/1/source#:~:text=Revenue" in link
     assert page.request.get(link).text() == GROWTH
@@ -68,7 +68,8 @@ def test_a_dropped_report_is_verified(world, visit):
     source = f"([source]({world.server.url}/report))"
     page.evaluate(DROP, ["年报.md", f"Revenue grew 3.1 % in 2023 {source}.\n\nRevenue grew 9.9 % in 2023 {source}."])
     button(page, "Ask").click()
-    expect(page.locator(".verdict-line")).to_contain_text("1 of 2 claims hold")
+    expect(page.locator(".verdict-line")).to_contain_text("1 of 2 claims supported")
+    expect(page.locator(".note")).to_contain_text("Not all of this report could be confirmed.")
     expect(page.get_by_role("heading", level=1)).to_have_text("年报.md")
 
 
@@ -96,7 +97,7 @@ def test_chinese_follows_the_browser_and_an_input_method_keeps_its_enter(world, 
     keys.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 13})
     keys.send("Input.insertText", {"text": "多少？"})
     page.keyboard.press("Enter")
-    expect(page.locator(".verdict-line")).to_contain_text("1 条论断中有 1 条成立")
+    expect(page.locator(".verdict-line")).to_contain_text("1 条论断中有 1 条有依据")
     assert [each["question"] for each in served.http.get("/api/runs").json()] == ["诺风公司的收入增长了多少？"]
 
     button(page, "English").click()

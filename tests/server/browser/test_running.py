@@ -69,7 +69,7 @@ def test_a_reload_in_mid_draft_loses_nothing(world, served, visit):
     page.get_by_role("textbox", name="Steer the research").fill("Half a thou")
     before = steps(page)
     page.reload()
-    expect(page.locator(".draft")).to_have_text("Draft, not checked yetRevenue grew 3.1 % in 2023 1.")
+    expect(page.locator(".draft")).to_have_text("Draft, not checked yetRevenue grew 3.1 % in 2023 •.")
     expect(page.get_by_role("textbox", name="Steer the research")).to_have_value("Half a thou")
     assert steps(page) == before
     page.locator(".draft .cite").hover()
@@ -93,7 +93,7 @@ def test_a_cut_stream_reconnects_through_502s_with_no_gap_or_repeat(world, serve
         until(lambda: any(b"/events?after=" in each for each in proxy.refused))
         proxy.is_cut = False
         expect(status(page)).to_have_text("Writing")
-        expect(page.locator(".draft .prose")).to_have_text("Revenue grew 3.1 % in 2023 1.")
+        expect(page.locator(".draft .prose")).to_have_text("Revenue grew 3.1 % in 2023 •.")
         ending.set()
         expect(status(page)).to_have_text("Answered")
         kinds = [event["type"] for event in served.events(run) if event["type"] in ("thought", "action", "observation")]

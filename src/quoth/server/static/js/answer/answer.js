@@ -3,34 +3,37 @@ import { el } from "../lib/dom.js";
 import { isWeb } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
-import { passageFigure } from "./passage.js";
 import { prose } from "./prose.js";
-import { holds, reasonOf, verdictLine } from "./verdicts.js";
+import { lastRefresh } from "./refreshed.js";
+import { hasFailed, reasonOf, verdictLine } from "./verdicts.js";
 
 /** A run's checked answer, followed by all that a reader needs to weigh it. */
-export function answer({ result, answer: nodes, files }, citations) {
-  const { run, claims, passages, charts, gaps } = result;
-  const failed = claims.filter((claim) => !holds(claim));
-  const { conflicts = [], doubts = [] } = Object.groupBy(failed, ({ verdict }) => {
+export function answer({ result, presentation, refreshed, files, unchecked_files: unchecked }, citations) {
+  const { run, claims, charts, gaps } = result;
+  const { blocks, sources, revisions, claim_citations: ofClaim, chart_citations: ofChart } = presentation;
+  const { conflicts = [], doubts = [] } = Object.groupBy(claims.filter(hasFailed), ({ verdict }) => {
     return verdict === "contradicted" ? "conflicts" : "doubts";
   });
-  const figures = (ids) => passages.filter(({ id }) => ids.includes(id)).map((each) => passageFigure(run, each));
-  const cites = (ids) => ids.map((id) => citations.cite(id));
+  const shown = (nodes) => prose(nodes, citations);
+  const failed = (claim) => failure(claim, shown(ofClaim[claim.id]));
+  const conflict = (claim) => el("li", failed(claim), ofClaim[claim.id].map((node) => citations.opened(node)));
   return [
-    nodes.length > 0 && el(
+    refreshed && lastRefresh(refreshed),
+    blocks.length > 0 && el(
       "section.answer",
       el("h2.unseen", t.answer.title),
       claims.length > 0 && verdictLine(result),
-      el("div.prose", prose(nodes, citations)),
-      charts.map((each, place) => chart(run, each, place + 1)),
+      el("div.prose", shown(blocks)),
+      charts.map((each, place) => chart(run, each, place + 1, shown(ofChart[place]))),
       result.model?.startsWith("local:") && !result.claims.some((claim) => claim.verdict === "supported") &&
         callout("info", t.answer.embedded, " ", t.ask.embedded),
     ),
-    part("conflicts", conflicts.map((claim) => el("li", failure(claim), figures(claim.passages)))),
-    part("doubts", doubts.map((claim) => el("li", failure(claim, cites(claim.passages))))),
-    part("closest", claims.length ? [] : passages.map((each) => el("li", passageFigure(run, each)))),
+    part("conflicts", conflicts.map(conflict)),
+    part("doubts", doubts.map((claim) => el("li", failed(claim)))),
+    part("revisions", revisions.map((each) => revision(shown(each.old), shown(each.new), each.reason))),
+    part("closest", claims.length ? [] : sources.map(({ excerpts }) => el("li", citations.figures(excerpts)))),
     part("gaps", gaps.map(gap)),
-    part("files", files.map((name) => file(run, name))),
+    part("files", files.map((name) => file(run, name, unchecked.includes(name)))),
   ];
 }
 
@@ -44,10 +47,15 @@ function failure(claim, cites) {
   return [el("p.claim", { dir: "auto" }, claim.text, " ", cites), el("p.reason", tag, reasonOf(claim))];
 }
 
-function chart(run, { title, left_out: leftOut }, number) {
+function revision(before, after, reason) {
+  const change = el("p.claim", { dir: "auto" }, el("del", before), " → ", el("ins", after));
+  return el("li", change, el("p.reason", { dir: "auto" }, t.reasons[reason] ?? reason));
+}
+
+function chart(run, { title, left_out: leftOut }, number, cites) {
   const image = el("img", { src: `/api/runs/${run}/charts/${number}`, alt: t.answer.chart(title) });
-  const caption = leftOut > 0 && el("figcaption.hint", t.answer.leftOut(leftOut));
-  return el("figure.chart", image, caption);
+  const caveat = leftOut > 0 && el("p", t.answer.leftOut(leftOut));
+  return el("figure.chart", image, el("figcaption.hint", el("p", { dir: "auto" }, title, " ", cites), caveat));
 }
 
 function gap({ target, reason }) {
@@ -55,7 +63,8 @@ function gap({ target, reason }) {
   return el("li", el("p.target", { dir: "auto" }, what), el("p.reason", t.reasons[reason] ?? reason));
 }
 
-function file(run, name) {
+function file(run, name, isUnchecked) {
   const href = `/api/runs/${run}/files/${name.split("/").map(encodeURIComponent).join("/")}`;
-  return el("li", el("a.button.plain", { href, download: true }, icon("download"), name));
+  const link = el("a.button.plain", { href, download: true }, icon("download"), name);
+  return el("li", link, isUnchecked && el("span.caveat", t.answer.uncheckedFile));
 }

@@ -3,20 +3,22 @@ import { el } from "../lib/dom.js";
 import { date, isFile, isWeb, origin } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
+import { prose } from "./prose.js";
 
-/** A passage word for word, with where it is from and a link to that spot. */
-export function passageFigure(run, passage, words = passage.text) {
+export const quotation = (blocks) => el("blockquote.prose", prose(blocks));
+
+/** Words of a passage, with where it is from and a link to that spot. `inputs` are a calculation's sources. */
+export function passageFigure(run, passage, content, { inputs = "", isTitled = true } = {}) {
   const { title, section, url, kind, read_at: readAt } = passage;
   const href = linkTo(run, passage);
-  const heading = [el("strong", title || url), section && section !== title && el("span.section", section)];
+  const heading = [isTitled && el("strong", title || url), section && section !== title && el("span.section", section)];
   const facts = [origin(url), passage.author, passage.published, passage.page && t.passage.page(passage.page)];
-  const inputs = passage.inputs.map((id) => `[${id}]`).join("");
   const caveat = kind !== "text" && el("p.caveat", t.passage.kinds[kind](inputs));
   return el(
     "figure.passage",
     { "data-kind": kind },
-    el("figcaption", { dir: "auto" }, heading),
-    el("blockquote", { dir: "auto" }, words),
+    heading.some(Boolean) && el("figcaption", { dir: "auto" }, heading),
+    content,
     caveat,
     el(
       "div.provenance",

@@ -60,12 +60,15 @@ function close() {
   card.remove();
 }
 
+// Unfolding a whole passage changes the card's size.
+new MutationObserver(() => anchor && card.isConnected && place(card, anchor))
+  .observe(card, { subtree: true, childList: true, attributeFilter: ["open"] });
 card.addEventListener("pointerenter", () => clearTimeout(timer));
 card.addEventListener("pointerleave", () => isKept || after(LINGER_MS, close));
 card.addEventListener("pointerdown", () => (isKept = true));
 // The card is at the end of the document, so tabbing out of it must lead back to the text.
 card.addEventListener("keydown", (event) => {
-  const edge = event.shiftKey ? [card, card.querySelector("a, button")] : [card.lastChild];
+  const edge = event.shiftKey ? [card, card.querySelector("a, button, summary, [tabindex]")] : [card.lastChild];
   if (event.key !== "Tab" || !edge.includes(event.target)) return;
   event.preventDefault();
   close();

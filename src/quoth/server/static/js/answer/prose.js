@@ -2,10 +2,14 @@
 
 import { el } from "../lib/dom.js";
 import { t } from "../lib/language.js";
+import { hasFailed } from "./verdicts.js";
 
-const TAGS = { item: "li", quote: "blockquote", row: "tr", strong: "strong", em: "em", strike: "s", break: "br" };
+const TAGS = {
+  item: "li", quote: "blockquote", row: "tr", strong: "strong", em: "em", strike: "s", highlight: "mark", break: "br",
+};
 const CLOSING_PUNCTUATION = /^[.,;:!?)。，；：！？）、]*/;
 
+/** Words from a source hold no citations, and need no `citations`. */
 export function prose(nodes, citations) {
   const parts = nodes.map((node) => element(node, prose(node.children ?? [], citations), citations));
   nodes.forEach((node, place) => node.kind === "cite" && keepInLine(parts, place));
@@ -34,8 +38,8 @@ function element(node, children, citations) {
       return el(node.start == null ? "ul" : "ol", { start: node.start }, children);
     case "code":
       return el("code", node.text);
-    case "code_block":
-      return el("pre", el("code", node.text));
+    case "code_block": // Its one statement holds only its citations and its mark.
+      return el("div.code", el("pre", el("code", node.text)), children);
     case "rule":
       return el("hr");
     case "table":
@@ -43,11 +47,11 @@ function element(node, children, citations) {
     case "cell":
       return el(node.header && children.length ? "th" : "td", { "data-align": node.align }, children);
     case "cite":
-      return citations.cite(node.passage);
+      return citations.cite(node);
     case "mark":
-      return citations.mark(node.verdict, node.claim);
-    case "doubted":
-      return el("span.doubted", { "data-verdict": node.verdict }, children);
+      return citations.mark(node);
+    case "statement":
+      return [el(hasFailed(node) ? "span.doubted" : "span", children), citations.refreshMark(node.claim)];
     default:
       return el(TAGS[node.kind], children);
   }

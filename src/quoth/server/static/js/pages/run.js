@@ -10,7 +10,7 @@ import { entitle, showAfresh } from "../lib/navigation.js";
 import { persistently } from "../lib/waiting.js";
 import { actions } from "../run/actions.js";
 import { Agents } from "../run/agents.js";
-import { isLive, titleOf } from "../run/labels.js";
+import { isLive, statusNote, titleOf } from "../run/labels.js";
 import { Live } from "../run/live.js";
 import { Meter } from "../run/meter.js";
 import { Notices } from "../run/notices.js";
@@ -28,7 +28,7 @@ export async function runPage({ run, config, signal }) {
   history.replaceState(null, "", `/runs/${result.run}`); // It may have been opened as `last`.
   const [earlier, later] = await threadAround(view, signal);
 
-  const citations = new Citations(result);
+  const citations = new Citations(view);
   const [meter, notices, agents, sources] = [new Meter(result), new Notices(), new Agents(citations), new Sources()];
   const live = isLive(result) ? new Live(result, meter, citations, signal) : null;
   const work = disclosure("details.work", el("h2", t.run.work), notices.element, agents.element);
@@ -41,14 +41,23 @@ export async function runPage({ run, config, signal }) {
     work.open = !ended.result.answer;
     meter.showStatus(ended.result.status);
     meter.showUsage(ended.result.usage);
-    citations.learn(ended.result);
-    sources.showCited(ended.result.passages, citations);
-    fill(toolbar, actions(ended, config, signal));
-    fill(note, statusNote(ended));
-    fill(outcome, answer(ended, citations));
+    showAnswer(ended);
+    sources.showCited(ended.presentation.sources, citations);
+    fill(toolbar, actions(ended, config, signal, (refreshed) => showRefreshed({ ...ended, refreshed })));
+    fill(note, statusNote(ended.result));
     fill(dock, followUpForm(ended.result, config, signal));
     const followUp = dock.querySelector("textarea");
     if (hadFocus) (followUp.value ? followUp : outcome).focus({ preventScroll: true });
+  }
+
+  function showAnswer(ended) {
+    citations.learn(ended);
+    fill(outcome, answer(ended, citations));
+  }
+
+  function showRefreshed(ended) {
+    showAnswer(ended);
+    outcome.querySelector(".refreshed > summary, p.refreshed").focus();
   }
 
   async function watch() {
@@ -79,11 +88,4 @@ function heading({ result, attachments }) {
   const isLong = title.length > LONG_QUESTION;
   const files = attachments.filter((name) => name !== title).map((name) => el("li", icon("file"), el("span", name)));
   return [el(isLong ? "h1.long" : "h1", { dir: "auto", tabindex: isLong && 0 }, title), el("ul.attachments", files)];
-}
-
-function statusNote({ result: { status, mode, error } }) {
-  if (error) return callout("failure", el("strong", t.run.failed), el("p", error));
-  // A report with a claim that fails is partial too, which the line about its claims says better.
-  const note = !(mode === "verify" && status === "partial") && t.run.endings[status];
-  return note && callout("info", note);
 }

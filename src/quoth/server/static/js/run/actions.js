@@ -1,18 +1,17 @@
 // What can be done with a run that has ended.
 
-import { holds } from "../answer/verdicts.js";
+import { hasFailed } from "../answer/verdicts.js";
 import { overNetwork, post, remove, request } from "../lib/api.js";
 import { button, confirmed, menu, toast, working } from "../lib/controls.js";
 import { el } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { go, showAfresh } from "../lib/navigation.js";
 import { titleOf } from "./labels.js";
-import { showRefreshed } from "./refresh.js";
 
 const DOWNLOAD_MS = 60_000;
 const QUOTED_LENGTH = 120;
 
-export function actions({ result, can_resume: canResume }, config, signal) {
+export function actions({ result, can_resume: canResume }, config, signal, showRefreshed) {
   const { run } = result;
   const action = (name, act, look = "quiet") => button(t.actions[name], { symbol: name, look, onclick: working(act) });
   const resume = () => post(`/runs/${run}/resume`, {}, signal).then(showAfresh);
@@ -23,7 +22,7 @@ export function actions({ result, can_resume: canResume }, config, signal) {
     // A page that is served over plain HTTP from another machine has no clipboard.
     result.answer && navigator.clipboard && action("copy", () => copy(run)),
     result.answer && exportMenu(run, config.formats),
-    result.claims.some(holds) && action("refresh", refresh),
+    result.claims.some((claim) => !hasFailed(claim)) && action("refresh", refresh),
     action("delete", forget),
   ];
 }

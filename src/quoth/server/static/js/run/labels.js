@@ -1,6 +1,6 @@
 // How a run is named and its status shown, wherever it appears.
 
-import { spinner } from "../lib/controls.js";
+import { callout, spinner } from "../lib/controls.js";
 import { el } from "../lib/dom.js";
 import { isFile, isWeb } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
@@ -30,6 +30,15 @@ export function titleOf({ question, mode }) {
 export function badge(status) {
   const symbol = status in SYMBOLS ? icon(SYMBOLS[status]) : spinner();
   return el("span.badge", { "data-status": status }, symbol, t.statuses[status]);
+}
+
+/** What stands above an answer that is not whole. */
+export function statusNote({ status, mode, reason, error }) {
+  if (error) return callout("failure", el("strong", t.run.failed), el("p", error));
+  if (status !== "partial") return t.run.endings[status] && callout("info", t.run.endings[status]);
+  // In a report that was verified, the fault is the report's.
+  const lead = mode === "verify" ? t.run.partialReport : t.run.endings.partial;
+  return callout("caution", el("strong", lead), reason && el("p", { dir: "auto" }, reason));
 }
 
 export function runRow(run, when, action) {

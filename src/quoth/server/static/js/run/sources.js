@@ -1,12 +1,13 @@
-import { externalLink } from "../lib/controls.js";
+import { prose } from "../answer/prose.js";
+import { disclosure, externalLink } from "../lib/controls.js";
 import { el, fill } from "../lib/dom.js";
 import { isWeb, origin } from "../lib/format.js";
 import { t } from "../lib/language.js";
 
-/** The documents that a run has read. Once there is an answer, those that it cites come first, with their passages. */
+/** The documents that a run has read. Once there is an answer, those that it cites come first, with their excerpts. */
 export class Sources {
   #count = el("span.count");
-  #cited = el("ul.cited");
+  #cited = el("ol.cited");
   #othersTitle = el("h3.label", { hidden: true }, t.sources.alsoRead);
   #others = el("ul");
   #none = el("p.hint", t.sources.noneYet);
@@ -27,10 +28,13 @@ export class Sources {
     this.#tally();
   }
 
-  showCited(passages, citations) {
-    for (const [url, ofSource] of Map.groupBy(passages, (passage) => passage.url)) {
-      const row = this.#cited.appendChild(this.#row(ofSource[0].title, url));
-      row.lastChild.append(...ofSource.map(({ id }) => citations.cite(id)));
+  showCited(sources, citations) {
+    for (const { number, passage, excerpts, inputs } of sources) {
+      const row = this.#cited.appendChild(this.#row(passage.title, passage.url));
+      const figures = citations.figures(excerpts, { isTitled: false });
+      row.prepend(el("span.number", String(number)));
+      if (inputs.length) row.append(el("p.where", t.sources.basedOn, " ", prose(inputs, citations)));
+      row.append(disclosure("details.excerpts", t.sources.excerpts(excerpts.length), figures));
     }
     fill(this.#none, t.sources.none);
     this.#tally();
@@ -39,7 +43,7 @@ export class Sources {
   #row(title, url) {
     if (!this.#rows.has(url)) {
       const name = isWeb(url) ? externalLink(url, title || url) : el("span", title || url);
-      const row = el("li", el("p.title", { dir: "auto" }, name), el("p.where", el("span", origin(url))));
+      const row = el("li", el("p.title", { dir: "auto" }, name), el("p.where", origin(url)));
       this.#rows.set(url, this.#others.appendChild(row));
     }
     return this.#rows.get(url);

@@ -16,6 +16,9 @@ function argument([name, value], place) {
   return [place > 0 && el("span.name", name), [value].flat().map(spell)];
 }
 
+/** The numbers in a draft are passages' ids, which readers would take for the numbers of sources. */
+const unnumbered = (draft) => draft.replace(/\[\d+\]/g, "[•]");
+
 export const STEPS = {
   thought: ({ text }) => step("thought", "thought", text),
 
@@ -30,5 +33,7 @@ export const STEPS = {
     return step("observation", "result", summary, further.map((gap) => el("p.gap", `${gap.target}: ${gap.reason}`)));
   },
 
-  revised: (change) => step("revised", "refresh", el("del", change.old), el("ins", change.new), el("p", change.reason)),
+  revised({ old, new: mended, reason }) {
+    return step("revised", "refresh", el("del", unnumbered(old)), el("ins", unnumbered(mended)), el("p", reason));
+  },
 };

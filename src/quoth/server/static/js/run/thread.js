@@ -4,7 +4,7 @@ import { get } from "../lib/api.js";
 import { disclosure, report } from "../lib/controls.js";
 import { el, fill } from "../lib/dom.js";
 import { t } from "../lib/language.js";
-import { badge, titleOf } from "./labels.js";
+import { badge, statusNote, titleOf } from "./labels.js";
 
 const LONGEST_THREAD = 100;
 
@@ -26,7 +26,8 @@ function turn(summary, signal) {
   const load = async () => {
     const view = await get(`/runs/${summary.run}/view`, signal);
     const link = el("a", { href: `/runs/${summary.run}` }, t.thread.open);
-    fill(body, el("p.facts", badge(view.result.status), link), answer(view, new Citations(view.result)));
+    const facts = el("p.facts", badge(view.result.status), link);
+    fill(body, facts, statusNote(view.result), answer(view, new Citations(view)));
   };
   element.addEventListener("toggle", () => element.open && !body.firstChild && load().catch(report));
   return element;
