@@ -39,7 +39,7 @@ def test_the_curl_example_runs(world, reports, serve):
     world.model.will("Revenue grew 3.1 % {{3.1}}.")
     script = re.search(r"```sh\n(.*?)```", PAGES[ROOT / "docs/api.md"], re.S)[1]
     printed = subprocess.check_output(script.replace(SERVER, serve("--docs", "reports").url), shell=True, text=True)
-    assert '"type":"finished"' in printed and f"> {GROWTH}" in printed
+    assert '"type":"finished"' in printed and f"> **{GROWTH}**" in printed
 
 
 def test_the_example_settings_are_valid():

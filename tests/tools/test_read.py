@@ -1,7 +1,7 @@
 import re
 
 from tests.support.documents import make_pdf
-from tests.support.model import Say, call
+from tests.support.model import Say, call, verdicts
 from tests.support.server import Server
 from tests.support.world import GROWTH, html
 
@@ -75,6 +75,7 @@ def test_a_long_document_is_read_whole_in_parts_side_by_side(world, tmp_path):
 
 def test_an_answer_from_part_of_a_document_says_which_part(world, tmp_path):
     world.model.will(call("read", url="study.pdf"), "It is about topic 1 [1].")
+    world.model.shapes["verdicts"] = lambda asked: verdicts("supported")(asked) | {"wants_summary": True}
     result = world.ask("Summarise this", docs=[long_pdf(tmp_path)])
     assert re.search(r"Only part of .* was read: \d+ of its \d+ passages \(pages 1–\d\)", result.answer)
     assert result.gaps[0].reason in result.answer

@@ -12,7 +12,7 @@ from quoth.evidence.markdown import escape
 from quoth.runs.request import RunRequest
 from quoth.runs.result import CitedPassage, Gap, Result, Status
 from quoth.runs.run import Run
-from quoth.sources.retriever import Retriever
+from quoth.sources.retriever import NO_HITS, Retriever
 from quoth.tools.results import ReadInOrder, Searched, ToolResult
 from quoth.wording import wording_for
 
@@ -77,8 +77,9 @@ def _gaps(
 ) -> list[Gap]:
     # A page that failed at first may have been read after all, so the page store has the last word on pages.
     gaps = [gap for result in results for gap in result.gaps if not retriever.pages.get(gap.target)]
+    found_nothing = Gap(target=question, reason=NO_HITS)  # A task such as "Summarise this" is a poor query.
     if cites_evidence:  # It found its evidence elsewhere, so a search that failed is no reason to start again.
-        gaps = [gap.model_copy(update={"setback": None}) for gap in gaps]
+        gaps = [gap.model_copy(update={"setback": None}) for gap in gaps if gap != found_nothing]
     gaps += (*retriever.gaps(), *outcome.gaps)
     if not cites_evidence:
         named = {gap.target for gap in gaps}

@@ -16,7 +16,8 @@ MAX_SHARE = 100
 COMMON_TERMS = frozenset(terms(" ".join(FUNCTION_WORDS["en"]), "en").split())
 
 _NAMED_SCALE = re.compile(
-    r"(?<![\d.] )(?<!\d)(hundreds(?=\))|thousands?|millions?|billions?|trillions?|mio|mrd|teur|万亿|百万|千万|万|亿|千(?=[元人美])"
+    r"(?<![\d.] )(?<!\d)(hundreds(?=\))|thousands?|millions?|billions?|trillions?|mio|mrd|teur"
+    r"|万亿|百万|千万|万|亿|千(?=[元人美])"
     r"|(?<=[$€£(])(?:m|mn|bn|k)|(?<=[ (])(?:mn|bn)|(?<=[$€£'(])000s?|(?<= )000s)(?![a-z\d])",
     re.IGNORECASE,
 )

@@ -34,6 +34,8 @@ ALWAYS_KEPT = 10
 RELEVANCE_FLOOR = 0.2
 AHEAD_OF_SNIPPETS = 6
 
+NO_HITS = "nothing found"
+
 
 @dataclass(frozen=True)
 class Sources:
@@ -76,7 +78,7 @@ class Retriever:
         gaps = [*(gap for result in results for gap in result.gaps), *self.pages.gaps(pages)]
         if not passages and not hits:
             answered = (query for query, result in zip(queries, results, strict=True) if not result.gaps)
-            gaps += (Gap(target=query.text, reason="nothing found") for query in answered)
+            gaps += (Gap(target=query.text, reason=NO_HITS) for query in answered)
         passages[AHEAD_OF_SNIPPETS:AHEAD_OF_SNIPPETS] = _best_snippets(queries, hits, pages)
         return SearchResult(hits, tuple(gaps), _distinct(passages))
 
