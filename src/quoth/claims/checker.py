@@ -79,19 +79,16 @@ class Checker:
         revisions: list[Revision] = []
         if judging and not judging.error and any(each.has_failed for each in rulings.values()):
             # A conclusion may have rested on a claim that failed, so it is judged again while the repair is asked for.
-            repairs, second = await asyncio.gather(
+            repairs, reviewed = await asyncio.gather(
                 self._repair(judging, rulings if may_repair else {}), self._review(judging, blocks, rulings, judgement)
             )
             revisions = [_revision(old, repairs[old.place][0], rulings[old]) for old in said if old.place in repairs]
             said = [repairs[each.place][0] if each.place in repairs else each for each in said]
-            opinions = judgement.opinions | dict(repairs.values())
-            judgement, first = (
-                replace(second, opinions=opinions | second.opinions),
-                replace(judgement, opinions=opinions),
-            )
-            if repairs and judgement != first:
-                third = await self._review(judging, blocks, self._rule(said, opinions), first)
-                judgement = replace(third, opinions=opinions | third.opinions)
+            repaired = judgement.with_opinions(dict(repairs.values()))
+            if repairs and reviewed != judgement:  # What the review took back may hold again.
+                judgement = await self._review(judging, blocks, self._rule(said, repaired.opinions), repaired)
+            else:
+                judgement = repaired if repairs else reviewed
             rulings = _with_unread(self._rule(said, judgement.opinions), unread or {})
         return self._conclude(blocks, rulings, judgement, revisions)
 
@@ -110,12 +107,12 @@ class Checker:
         """The conclusions, and whether the question is still answered, with the claims that failed marked as such."""
         conclusions = [each for each, ruling in rulings.items() if ruling.verdict == "inference" and not each.ids]
         if not any(ruling.support for ruling in rulings.values()):
-            return replace(first, opinions={})
+            return first
         failed = {
             each.place: _marked(each, ruling) if ruling.has_failed else each.content for each, ruling in rulings.items()
         }
         second = await judging.review(conclusions, render(rewritten(blocks, failed)))
-        return replace(second, wants_summary=first.wants_summary)
+        return replace(first.with_opinions(second.opinions), answered=second.answered)
 
     async def _repair(self, judging: Judging, rulings: Rulings) -> dict[int, tuple[Statement, Opinion]]:
         """By place, the new statements that are supported."""

@@ -27,6 +27,9 @@ class Judgement:
     answered: bool = True
     wants_summary: bool = False
 
+    def with_opinions(self, more: dict[Statement, Opinion]) -> "Judgement":
+        return replace(self, opinions=self.opinions | more)
+
 
 class Judging:
     """A statement that the judge failed on has no opinion, and `error` says why."""
