@@ -1,9 +1,10 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from quoth.claims.markup import cited_ids
-from quoth.claims.statements import statements
 
+from quoth.answer.nodes import cited_in
+from quoth.answer.parsing import parse
+from quoth.answer.statements import statements
 from quoth.errors import Unreadable
 from quoth.readers.cited import Reference, read_cited
 from quoth.report.export import export
@@ -15,7 +16,7 @@ A, B, C = "https://a.example/rain", "https://b.example/ice", "https://c.example/
 
 def cited(report):
     """Each statement's words, with the addresses that it cites."""
-    return [(each.text, [report.sources[n].url for n in each.ids]) for each in statements(report.markdown)]
+    return [(each.text, [report.sources[n].url for n in each.ids]) for each in statements(parse(report.markdown, is_draft=True))]
 
 
 def markdown(text):
@@ -146,7 +147,7 @@ def test_a_mark_after_an_abbreviation_ends_no_sentence():
 
 def test_a_source_under_a_table_goes_to_each_row():
     report = markdown(f"| Year | mm |\n|-|-|\n| 2020 | 5 |\n| 2021 | 6 |\n\nSource: [Weather Office]({A})")
-    assert cited(report) == [("Year | mm", []), ("2020 | 5", [A]), ("2021 | 6", [A])]
+    assert cited(report) == [("Year", []), ("mm", []), ("2020 › mm: 5", [A]), ("2021 › mm: 6", [A])]
 
 
 def test_a_footnote_with_two_works():
@@ -211,7 +212,7 @@ PIECES += ["# ", "- ", "1. ", "> ", "|", "|-|-|", "`", "```", "\\", "*", "Source
 @given(st.lists(st.sampled_from(PIECES), max_size=25))
 def test_every_mark_has_a_source(pieces):
     report = markdown("Snow fell.\n\n# Ice\n\nIt melted.\n\n" + "".join(pieces))
-    marks = {number for statement in statements(report.markdown) for number in cited_ids(statement.source)}
+    marks = set(cited_in(parse(report.markdown, is_draft=True)))
     assert marks == set(report.sources)
     assert not any("\ufdd0" <= character <= "\ufdef" for character in report.markdown + str(report.sources))
 

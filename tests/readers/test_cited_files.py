@@ -76,9 +76,10 @@ def test_word_notes_in_text_and_in_a_table():
     assert cited(report) == [
         ("Ice melted.", [B]),
         ("Snow fell.", []),
-        ("Kind | Days", []),
-        ("Hail | 3", [C]),
-        ("Fog | 4", []),
+        ("Kind", []),
+        ("Days", []),
+        ("Hail › Days: 3", [C]),
+        ("Fog › Days: 4", []),
     ]
     assert report.sources[1].label == "Ice Survey"
 

@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 import typst
-from quoth.claims.statements import statements
 
+from quoth.answer.parsing import parse
+from quoth.answer.statements import statements
 from quoth.readers.cited import read_cited
 from tests.readers.test_cited import A, B, C, cited, markdown, page
 from tests.readers.test_cited_files import drawn, run, word
@@ -36,7 +37,7 @@ def test_every_program_gives_the_same_report(file):
     assert " ".join(report.markdown.split()) == REPORT
     assert numbered(report) == [(n, path and f"https://example.org/{path}") for n, path in enumerate(PATHS, 1)]
     assert report.sources[3].label == "2021 census, table 4: https://example.org/census"
-    (river,) = (each for each in statements(report.markdown) if each.text.startswith("The river"))
+    (river,) = (each for each in statements(parse(report.markdown)) if each.text.startswith("The river"))
     assert river.ids == (7,)
 
 
