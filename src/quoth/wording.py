@@ -25,6 +25,7 @@ class Wording:
     kept_earlier: str
     nothing_supported: str
     embedded: str
+    chart: str
     left_out: str
     page: str
     read: str
@@ -43,7 +44,7 @@ ENGLISH = Wording(
     conflicts="Conflicts with the sources",
     failed="Not supported",
     gaps="What could not be found or read",
-    files="Files",
+    files="Files that the run wrote",
     unchecked_file="written by the model; not checked",
     revisions="Corrected after the check",
     references="References",
@@ -59,6 +60,7 @@ ENGLISH = Wording(
     left_open="The sources leave the question open.",
     nothing_supported="No source bears out any of it.",
     embedded="A small embedded model wrote this: trust the quoted words, not the model.",
+    chart="Chart {}: ",
     left_out="Values that failed their check and are not drawn: {}.",
     page="page {}",
     read="read {}",
@@ -82,7 +84,7 @@ CHINESE = Wording(
     conflicts="与来源相矛盾的论断",
     failed="未获证实的论断",
     gaps="未能找到或读取的内容",
-    files="文件",
+    files="本次运行生成的文件",
     unchecked_file="由模型撰写，未经核对",
     revisions="核对后的更正",
     references="参考资料",
@@ -98,6 +100,7 @@ CHINESE = Wording(
     left_open="现有来源不足以回答此问题。",
     nothing_supported="没有任何论断得到来源支持。",
     embedded="本文由内置小模型生成：请以所引原文为准。",
+    chart="图表 {}：",
     left_out="另有 {} 个数值未通过核对，未予绘制。",
     page="第 {} 页",
     read="读取于 {}",

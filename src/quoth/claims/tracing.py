@@ -1,14 +1,17 @@
 """Finding a claim's support again in a later state of its source."""
 
 import functools
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from quoth.evidence.passage import Passage
-from quoth.evidence.segments import Segment, cells, segments
+from quoth.claims.mentions import scales_in
+from quoth.claims.values import normalise
+from quoth.evidence.passage import OUTPUT, Passage
+from quoth.evidence.segments import Segment, cells, is_row, segments
 from quoth.evidence.terms import key_terms, share_held, terms
-from quoth.runs.result import Support
+from quoth.runs.result import CitedPassage, Support
 
 # A sentence is an edit of another if it keeps this share of its terms.
 SAME_SENTENCE_SHARE = 0.5
@@ -26,8 +29,10 @@ class Place:
         return " ".join(self.segment.text.split())
 
     @property
-    def heading(self) -> str:
-        return self.passage.section.rpartition(" › ")[2]
+    def scale(self) -> str:
+        """The line above a cell's table that says "in thousands", or the like."""
+        above = self.passage.text[: self.segment.start].split("\n")[:-1] if self.segment.is_cell else []
+        return next((line for line in reversed(above) if not is_row(line) and scales_in(normalise(line))), "")
 
     @property
     def first_cell(self) -> str:
@@ -47,20 +52,50 @@ class SourceNow:
     """Made ready once for all the claims that rest on it."""
 
     def __init__(self, passages: Sequence[Passage]) -> None:
+        self._passages = passages
         self._sections: defaultdict[str, list[Place]] = defaultdict(list)
         for passage in passages:
             for place in (Place(passage, each) for each in segments(passage.text)):
-                self._sections[place.heading].append(place)
+                self._sections[passage.section].append(place)
 
     def counterpart(self, old: Place) -> Place | None:
-        """The same words under another heading are about something else, unless the old heading is gone."""
-        places = self._sections.get(old.heading) or [each for section in self._sections.values() for each in section]
+        """The same words under another heading are about something else, unless the old heading was renamed."""
+        places = self._sections.get(old.passage.section) if old.passage.section else None
+        places = places or [each for section in self._sections.values() for each in section]
         alike = [each for each in places if each.segment.is_cell == old.segment.is_cell]
         return _cell(old, alike) if old.segment.is_cell else _sentence(old, alike)
 
+    def passage_like(self, old: Passage) -> Passage:
+        """The one that has most of its lines, such as the same table with a new header."""
+        lines = set(old.text.splitlines())
 
-def is_unchanged(old: Place, new: Place) -> bool:
-    return (old.words, old.segment.column) == (new.words, new.segment.column)
+        def likeness(new: Passage) -> tuple[bool, int]:
+            shared = len(lines.intersection(new.text.splitlines()))
+            return bool(shared) and new.section == old.section, shared
+
+        best = max(self._passages, key=likeness, default=old)
+        return best if any(likeness(best)) else old
+
+
+def difference(old: Place, new: Place) -> tuple[str, str] | None:
+    """Both as text, with their headings and scales if those differ. None if they say the same."""
+    settings = [(old.passage.section, new.passage.section), (old.scale, new.scale)]
+    # Release 0.1.0 stored no headings, and a caption may now fall into the passage before.
+    changed = [(then, now) for then, now in settings if then and now and then != now]
+    if not changed and (old.words, old.segment.column) == (new.words, new.segment.column):
+        return None
+    then, now = (" › ".join(side) for side in zip(*changed, (str(old), str(new)), strict=True))
+    return then, now
+
+
+def code_of(calculation: CitedPassage) -> str:
+    return calculation.text.rpartition(OUTPUT)[0]
+
+
+def typed_inputs(calculation: CitedPassage) -> list[int]:
+    """Those whose figures were copied into the code. The program reads the others itself."""
+    read = set(map(int, re.findall(r"\b(?:table|passage)\(\s*(\d{1,9})\s*\)", code_of(calculation))))
+    return [each for each in calculation.inputs if each not in read]
 
 
 def _cell(old: Place, places: Sequence[Place]) -> Place | None:

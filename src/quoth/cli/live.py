@@ -1,6 +1,8 @@
 """A run as it goes, on a terminal: its steps scroll by above a part that is redrawn."""
 
-from rich.console import Console, ConsoleOptions, RenderResult
+import functools
+
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.segment import Segment
@@ -10,7 +12,6 @@ from rich.text import Text
 
 from quoth.characters import shorten
 from quoth.cli.output import harmless
-from quoth.cli.pretty import AnswerMarkdown
 from quoth.cli.progress import amount, describe, speaker
 from quoth.runs import events
 from quoth.runs.events import Event
@@ -63,7 +64,7 @@ class LiveProgress:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         if self._draft:
             # Only the end of a long draft: what has scrolled off the screen cannot be redrawn.
-            draft = AnswerMarkdown("\n" + self._draft[-4000:])
+            draft = _drawn_draft(self._draft[-4000:])
             lines = console.render_lines(draft, options.update(height=None), pad=False)
             for line in [[], *lines[-max(1, console.height - len(self._agents) - 4) :]]:
                 yield from (*line, Segment.line())
@@ -89,3 +90,12 @@ class LiveProgress:
         line.add_column(overflow="fold")
         line.add_row(label, words)
         self._console.print(line)
+
+
+@functools.lru_cache(1)
+def _drawn_draft(draft: str) -> RenderableType:
+    """Its citations have no numbers yet: those of the checked answer stand for sources, and these for passages."""
+    from quoth.answer.parsing import parse
+    from quoth.cli.drawing import draw_blocks
+
+    return draw_blocks(parse(draft, is_draft=True))

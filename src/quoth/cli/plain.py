@@ -8,9 +8,10 @@ from quoth.answer.nodes import Node, walk, words_of
 from quoth.cli.output import harmless, say
 from quoth.cli.progress import amount, describe, speaker
 from quoth.report import summary
-from quoth.report.presentation import Source, as_markdown, present
+from quoth.report.presentation import Source, present
+from quoth.report.readable import as_readable
 from quoth.runs.events import Event, Progress
-from quoth.runs.result import CitedPassage, Result
+from quoth.runs.result import CitedPassage, Claim, Result
 from quoth.wording import ENGLISH
 
 
@@ -34,15 +35,15 @@ class PlainProgress:
 def print_plain(result: Result) -> None:
     shown, passages = present(result), {each.id: each for each in result.passages}
     sections = {
-        "Sources" if result.claims else "Closest passages": [_source_text(each, passages) for each in shown.sources],
-        "Not supported": [f"- {each.text}\n  {each.verdict}: {each.reason}" for each in summary.failed_claims(result)],
+        "Sources" if result.claims else ENGLISH.closest: [_source_text(each, passages) for each in shown.sources],
+        ENGLISH.failed: [_failure(each, shown.claim_citations[each.id]) for each in summary.failed_claims(result)],
         ENGLISH.revisions: [
             f"- {words_of(each.old)}\n  → {words_of(each.new)}\n  {each.reason}" for each in shown.revisions
         ],
         "Gaps": [f"- {gap.target}: {gap.reason}" for gap in result.gaps],
         "Files": [f"- {line}" for line in summary.file_lines(result)],
     }
-    parts = [result.reason and summary.caveat(result), as_markdown(shown.blocks)]
+    parts = [summary.warning(result), as_readable(shown.blocks)]
     parts += ("\n".join([f"{title}:", *lines]) for title, lines in sections.items() if lines)
     if summary.is_by_small_model(result):
         parts.append(summary.STRONGER_MODEL)
@@ -53,9 +54,9 @@ def passage_text(passage: CitedPassage) -> str:
     return _entry(passage.id, passage, summary.page_of(passage), [passage.text, *summary.links(passage)])
 
 
-def inputs_of(source: Source) -> str:
-    inputs = "".join(f"[{each.number}]" for each in source.inputs if each.number)
-    return f"{ENGLISH.based_on} {inputs or 'the question'}" if source.passage.kind == "calculation" else ""
+def _failure(claim: Claim, citations: Sequence[Node]) -> str:
+    numbers = "".join(f"[{each.number}]" if each.number else each.text for each in citations)
+    return f"- {claim.text} {numbers}".rstrip() + f"\n  {claim.verdict}: {claim.reason}"
 
 
 def _source_text(source: Source, passages: Mapping[int, CitedPassage]) -> str:
@@ -66,12 +67,12 @@ def _source_text(source: Source, passages: Mapping[int, CitedPassage]) -> str:
             *map(_block_text, excerpt.blocks),
             *(summary.links(passage) or filter(None, [summary.page_of(passage)])),
         )
-    return _entry(source.number, source.passage, inputs_of(source), lines)
+    return _entry(source.number, source.passage, summary.inputs_of(source), lines)
 
 
 def _block_text(block: Node) -> str:
     """A source's words as they are, but for a table, where the cell has to be marked."""
-    return as_markdown([block]) if block.kind == "table" else "".join(node.text for node in walk([block]))
+    return as_readable([block]) if block.kind == "table" else "".join(node.text for node in walk([block]))
 
 
 def _entry(number: int, passage: CitedPassage, detail: str, lines: Sequence[str]) -> str:

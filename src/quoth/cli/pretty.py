@@ -1,78 +1,37 @@
 """A result on a terminal."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
-from markdown_it import MarkdownIt
-from rich import box
-from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
-from rich.markdown import Markdown
+from rich.console import Console, RenderableType
 from rich.padding import Padding
-from rich.segment import Segment
 from rich.style import Style
-from rich.table import Table
 from rich.text import Text
 
-from quoth.answer.nodes import Node, walk, words_of
+from quoth.answer.nodes import Node
+from quoth.cli.drawing import draw_blocks, draw_line
 from quoth.cli.output import harmless
-from quoth.cli.plain import inputs_of
 from quoth.report import summary
-from quoth.report.presentation import Source, as_markdown, present
-from quoth.runs.result import CitedPassage, Result
+from quoth.report.presentation import Presentation, ShownRevision, Source, present
+from quoth.runs.result import CitedPassage, Claim, Result
 from quoth.wording import ENGLISH
-
-MARKED = "yellow"
-
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["link", "image", "autolink", "reference"])
-_MARKS = re.compile(r"(\[⚠[^\]]*\]?|\[(?:\d+|inference|advice)\])")
-
-
-class AnswerMarkdown(Markdown):
-    """Markdown in which HTML and links stay text, and marks stand out."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__("")
-        self.parsed = _PARSER.parse(harmless(text))
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        for segment in console.render(_Unmarked(self), options):
-            for place, piece in enumerate(_MARKS.split(segment.text)):
-                mark = Style.parse("bold red" if "⚠" in piece else "cyan") if place % 2 else None
-                yield Segment(piece, (segment.style or Style()) + mark)
-
-
-class _Unmarked:
-    def __init__(self, markdown: Markdown) -> None:
-        self._markdown = markdown
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        return Markdown.__rich_console__(self._markdown, console, options)
 
 
 def print_pretty(result: Result) -> None:
     console, shown = Console(highlight=False), present(result)
-    if result.reason:
-        console.print(_text(f"\n{summary.caveat(result)}", "bold yellow"))
-    if result.answer:
+    if warning := summary.warning(result):
+        console.print(_text(f"\n{warning}", "bold yellow"))
+    if shown.blocks:
         console.print()
-        console.print(AnswerMarkdown(as_markdown(shown.blocks)))
+        console.print(draw_blocks(shown.blocks))
     if shown.sources:
-        console.print(f"\n[bold]{'Sources' if result.claims else 'Closest passages'}")
+        console.print(f"\n[bold]{'Sources' if result.claims else ENGLISH.closest}")
+        passages = {each.id: each for each in result.passages}
         for source in shown.sources:
-            _print_source(console, source, {each.id: each for each in result.passages})
-    if failed := summary.failed_claims(result):
-        console.print("\n[bold red]Not supported")
-        for claim in failed:
-            console.print(_indented(_text(claim.text) + _text(f"\n{claim.verdict}: {claim.reason}", "red")))
-    if shown.revisions:
-        console.print(f"\n[bold]{ENGLISH.revisions}")
-        for each in shown.revisions:
-            change = _text(words_of(each.old), "strike") + _text(f" → {words_of(each.new)}")
-            console.print(_indented(change + _text(f"\n{each.reason}", "dim")))
-    if result.gaps:
-        console.print("\n[bold yellow]Gaps")
-        for gap in result.gaps:
-            console.print(_indented(_text(gap.target) + _text(f": {gap.reason}", "dim")))
+            _print_source(console, source, passages)
+    for title, style, entries in _findings(result, shown):
+        if entries:
+            console.print(_text(f"\n{title}", style))
+            console.print(_indented(Text("\n", overflow="fold").join(entries)))
     if result.files:
         console.print("\n[bold]Files")
         for path in summary.file_lines(result):
@@ -87,15 +46,35 @@ def print_passages(console: Console, passages: Iterable[CitedPassage]) -> None:
     for passage in passages:
         _print_title(console, passage.id, passage, summary.page_of(passage))
         console.print(_indented(_text(passage.text)))
-        _print_links(console, passage)
+        for link in summary.links(passage):
+            _print_link(console, link)
+
+
+def _findings(result: Result, shown: Presentation) -> Iterator[tuple[str, str, list[Text]]]:
+    failed = [_failure(each, shown.claim_citations[each.id]) for each in summary.failed_claims(result)]
+    yield ENGLISH.failed, "bold red", failed
+    yield ENGLISH.revisions, "bold", list(map(_revision, shown.revisions))
+    yield "Gaps", "bold yellow", [_text(gap.target) + _text(f": {gap.reason}", "dim") for gap in result.gaps]
+
+
+def _failure(claim: Claim, citations: Iterable[Node]) -> Text:
+    return _text(f"{claim.text} ") + draw_line(citations) + _text(f"\n{claim.verdict}: {claim.reason}", "red")
+
+
+def _revision(revision: ShownRevision) -> Text:
+    old = draw_line([Node(kind="strike", children=revision.old)])
+    return old + _text(" → ") + draw_line(revision.new) + _text(f"\n{revision.reason}", "dim")
 
 
 def _print_source(console: Console, source: Source, passages: Mapping[int, CitedPassage]) -> None:
-    _print_title(console, source.number, source.passage, inputs_of(source))
+    _print_title(console, source.number, source.passage, summary.inputs_of(source))
     for excerpt in source.excerpts:
-        for block in excerpt.blocks:
-            console.print(_indented(_table(block) if block.kind == "table" else _marked(block)))
-        _print_links(console, passages[excerpt.passage])
+        passage = passages[excerpt.passage]
+        console.print(_indented(draw_blocks(excerpt.blocks, is_tight=True)))
+        if links := summary.links(passage):
+            _print_link(console, links[0])
+        elif passage.page:
+            console.print(_indented(_text(summary.page_of(passage), "dim")))
 
 
 def _print_title(console: Console, number: int, passage: CitedPassage, detail: str) -> None:
@@ -103,30 +82,9 @@ def _print_title(console: Console, number: int, passage: CitedPassage, detail: s
     console.print(_text(f"[{number}] ", "cyan") + _text(passage.title, "bold") + _text(facts and f"  {facts}", "dim"))
 
 
-def _print_links(console: Console, passage: CitedPassage) -> None:
+def _print_link(console: Console, link: str) -> None:
     # Not wrapped by us, so that it can be copied whole.
-    for link in summary.links(passage):
-        console.print("  ", _text(link, Style(color="blue", link=harmless(link))), sep="", soft_wrap=True)
-    if passage.page and not summary.links(passage):
-        console.print(_indented(_text(summary.page_of(passage), "dim")))
-
-
-def _table(table: Node) -> Table:
-    head, *rows = table.children
-    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="dim")
-    for cell in head.children:
-        drawn.add_column(_marked(cell), overflow="fold")
-    for row in rows:
-        drawn.add_row(*map(_marked, row.children))
-    return drawn
-
-
-def _marked(block: Node) -> Text:
-    pieces = (
-        _text("".join(node.text for node in walk([each])), MARKED if each.kind == "highlight" else "")
-        for each in block.children
-    )
-    return sum(pieces, _text(block.text, "dim"))
+    console.print("  ", _text(link, Style(color="blue", link=harmless(link))), sep="", soft_wrap=True)
 
 
 def _text(text: str, style: str | Style = "") -> Text:

@@ -1,6 +1,7 @@
 """The words for each step of a run, whether they are then drawn in colour or written to a log."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any, Protocol
 
@@ -30,7 +31,7 @@ def describe(event: Event) -> Iterator[tuple[str, str]]:
             yield "Observation", f"{summary}{titles and ': '}{titles}{'; …' * (len(sources) > SOURCES_NAMED)}"
             yield from (("Gap", f"{gap.target}: {gap.reason}") for gap in gaps if gap.reason not in summary)
         case events.Revised(old=old, new=new, reason=reason):
-            yield "Revised", f"{old} → {new} ({reason})"
+            yield "Revised", _revision(old, new, reason)
         case events.Started(resumed=True, run=run):
             yield "Note", f"Going on with run {run}."
         case events.Planned(questions=questions, clarification=clarification, awaiting_approval=awaiting):
@@ -58,6 +59,12 @@ def amount(event: events.Progress) -> str:
     if event.unit == "bytes":
         return f"{event.done / 1e6:,.0f} of {event.total / 1e6:,.0f} MB"
     return f"{event.done:,} of {event.total:,} {event.unit}"
+
+
+def _revision(old: str, new: str, reason: str) -> str:
+    """Without escapes, and without the ids of passages, which are not the numbers that the answer will show."""
+    old, new = (re.sub(r"\\(\W)| ?\[\d+\]", r"\1", text) for text in (old, new))
+    return f"{new} (its citation is corrected: {reason})" if old == new else f"{old} → {new} ({reason})"
 
 
 def _arguments(arguments: dict[str, Any]) -> str:

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from quoth.cli.output import harmless, say
 
 if TYPE_CHECKING:
-    from quoth.runs.refreshed import Refreshed
+    from quoth.runs.refreshed import Refreshed, RefreshedClaim
 
 LAST_COLUMN_WIDTH = 24
+NOTHING_TO_REFRESH = "No claim of that run rests on a page or a file."
 
 
 def print_table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
@@ -37,8 +38,8 @@ def print_changes(refreshed: "Refreshed") -> None:
 
     console = Console(highlight=False)
     for claim in refreshed.claims:
-        style = "green" if claim.state == "holding" else "bold red"
-        console.print(Text.assemble((f"{claim.state}: ", style), harmless(claim.text)), soft_wrap=True)
+        style = "bold red" if claim.state != "holding" else "green" if claim.verdict == "supported" else "yellow"
+        console.print(Text.assemble((f"{_state(claim)}: ", style), harmless(claim.text)), soft_wrap=True)
         for change in claim.changes:
             table = Table(box=box.SIMPLE_HEAD, expand=True)
             for title in (f"Then ({change.old.read_at[:10]})", "Now"):
@@ -48,10 +49,15 @@ def print_changes(refreshed: "Refreshed") -> None:
                 for side in (change.then, change.now)
             )
             table.add_row(then, now or Text(harmless(change.reason)))
-            console.print(Text(f"  {harmless(change.old.url)}", "blue"), soft_wrap=True)
+            source = "The calculation, run again" if change.old.kind == "calculation" else change.old.url
+            console.print(Text(f"  {harmless(source)}", "blue"), soft_wrap=True)
             console.print(table)
-    tally = Counter(claim.state for claim in refreshed.claims)
-    say(
-        ", ".join(f"{number} {state}" for state, number in tally.items())
-        or "No claim of that run held on a page or file."
-    )
+    tally = Counter(map(_state, refreshed.claims))
+    say(", ".join(f"{number} {state}" for state, number in tally.items()) or NOTHING_TO_REFRESH)
+
+
+def _state(claim: "RefreshedClaim") -> str:
+    """A source that has not changed says nothing for a claim that was never found to be supported."""
+    if claim.state != "holding" or claim.verdict == "supported":
+        return claim.state
+    return f"unchanged ({'not judged' if claim.verdict == 'unchecked' else claim.verdict})"

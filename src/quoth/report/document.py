@@ -82,7 +82,7 @@ def report_of(result: Result) -> Report:
     words, shown = wording_for(language), present(result)
     passages = {passage.id: passage for passage in result.passages}
     top = min((node.level for node in walk(shown.blocks) if node.kind == "heading"), default=2)
-    charts = zip(result.charts, shown.chart_citations, strict=True)
+    charts = [each for each in zip(result.charts, shown.chart_citations, strict=True) if each[0].points]
     return Report(
         language=language,
         words=words,
@@ -90,7 +90,7 @@ def report_of(result: Result) -> Report:
         standing=" · ".join(_standing(result, words)),
         notices=tuple(filter(None, _notices(result, words))),
         answer=_fitted(shown.blocks, demotion=2 - top),
-        figures=tuple(_figure(chart, citations, words) for chart, citations in charts if chart.points),
+        figures=tuple(_figure(number, *chart, words) for number, chart in enumerate(charts, 1)),
         findings=_fitted(list(_findings(result, shown, words))),
         references_heading=words.references if result.claims else words.closest,
         references=tuple(_reference(source, passages, words) for source in shown.sources),
@@ -162,8 +162,8 @@ def _gap(gap: Gap, words: Wording) -> tuple[Node, ...]:
     return (text_node(f"{upload_name(gap.target) or one_line(gap.target)}{words.colon}{one_line(gap.reason)}"),)
 
 
-def _figure(chart: Chart, citations: Sequence[Node], words: Wording) -> Figure:
-    caption = [text_node(f"{one_line(chart.title)} "), *citations]
+def _figure(number: int, chart: Chart, citations: Sequence[Node], words: Wording) -> Figure:
+    caption = [text_node(f"{words.chart.format(number)}{one_line(chart.title)} "), *citations]
     if chart.left_out:
         caption += Node(kind="break"), text_node(words.left_out.format(chart.left_out))
     # The caption says what was left out, in the document's language.

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from quoth.answer.nodes import Node, walk
+from quoth.answer.nodes import Node, text_node, transformed, walk
 from quoth.answer.rendering import paragraph, quoted, title
 from quoth.characters import one_line
 from quoth.evidence.markdown import escape
@@ -15,14 +15,16 @@ from quoth.runs.result import Result
 
 FOOTNOTE = "[^{}]"
 
+_CHINESE_EDGES = re.compile("([《「（【]*)(.*?)([。，、：；！？》」）】]*)", re.DOTALL)
+
 
 def write(result: Result) -> bytes:
     return as_document(result).encode()
 
 
 def as_document(result: Result) -> str:
-    report = report_of(result)
-    files = "\n".join(_file(path, path in result.unchecked_files, report) for path in result.files)
+    report, unchecked = report_of(result), result.unchecked_files
+    files = "\n".join(_file(path, path in unchecked, report) for path in result.files)
     parts = [
         f"# {title(escape(report.title))}",
         report.standing and f"*{report.standing}*",
@@ -39,6 +41,7 @@ def as_document(result: Result) -> str:
 
 
 def as_text(blocks: Iterable[Node], cite: str = FOOTNOTE) -> str:
+    blocks = transformed(transformed(blocks, "strong", _without_edges), "highlight", _without_edges)
     return as_markdown(blocks, cite).replace(f"{NO_BREAK}[^", "[^").replace(f"{NO_BREAK}[", " [")
 
 
@@ -51,6 +54,16 @@ def entry_of(reference: Reference, based_on: str, cite: str = FOOTNOTE) -> str:
         inputs and f"{based_on} {inputs}",
     )
     return "\n\n".join([" · ".join(filter(None, (name, *facts))), *map(_quotation, reference.quotations)])
+
+
+def _without_edges(bold: Node) -> list[Node]:
+    """Viewers show the asterisks of `**结论：**北风`, so the punctuation goes outside them."""
+    if [each.kind for each in bold.children] != ["text"] or not (
+        found := _CHINESE_EDGES.fullmatch(bold.children[0].text)
+    ):
+        return [bold]
+    before, words, after = map(text_node, found.groups())
+    return [before, bold.changed(children=(words,)), after]
 
 
 def _quotation(quotation: Quotation) -> str:

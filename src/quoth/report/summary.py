@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from quoth.characters import one_line
 from quoth.plural import count
@@ -9,6 +10,9 @@ from quoth.runs.request import UPLOADS_URL
 from quoth.runs.result import CitedPassage, Claim, Result
 from quoth.runs.spending import MonthUsage
 from quoth.wording import ENGLISH, Wording
+
+if TYPE_CHECKING:
+    from quoth.report.presentation import Source
 
 METERED = ("serper", "brave", "tavily", "openalex")
 STRONGER_MODEL = (
@@ -31,6 +35,11 @@ def page_of(passage: CitedPassage) -> str:
     return ENGLISH.page.format(passage.page) if passage.page else ""
 
 
+def inputs_of(source: "Source") -> str:
+    inputs = "".join(f"[{each.number}]" for each in source.inputs if each.number)
+    return f"{ENGLISH.based_on} {inputs or 'the question'}" if source.passage.kind == "calculation" else ""
+
+
 def links(passage: CitedPassage) -> list[str]:
     """None for a calculation, a tool's output or an upload, which is nowhere else."""
     return [passage.link] if is_source(passage) and not passage.url.startswith(UPLOADS_URL) else []
@@ -45,8 +54,15 @@ def caveat(result: Result, words: Wording = ENGLISH) -> str:
     return one_line(" ".join(filter(None, (words.statuses.get(result.status), result.reason, result.error))))
 
 
+def warning(result: Result) -> str:
+    """The caveat for a terminal, where an error goes to standard error. Release 0.1.0 stored no reason."""
+    is_needed = result.reason or result.status == "partial"
+    return caveat(result.model_copy(update={"error": None})) if is_needed else ""
+
+
 def file_lines(result: Result) -> list[str]:
-    return [f"{path} ({ENGLISH.unchecked_file})" if path in result.unchecked_files else path for path in result.files]
+    unchecked = result.unchecked_files
+    return [f"{path} ({ENGLISH.unchecked_file})" if path in unchecked else path for path in result.files]
 
 
 def verdict_line(result: Result) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from quoth.background import gather_or_cancel
 from quoth.claims.support import closest_support
-from quoth.claims.tracing import Place, SourceNow, is_unchanged, places_of
+from quoth.claims.tracing import Place, SourceNow, code_of, difference, places_of, typed_inputs
 from quoth.errors import ConfigError, Gone, ToolError, Unreadable
 from quoth.evidence.document import Document
 from quoth.evidence.passage import OUTPUT
@@ -16,7 +16,7 @@ from quoth.runs.refreshed import WORST_LAST, Change, Refreshed, RefreshedClaim, 
 from quoth.runs.result import CitedPassage, Claim, Result
 from quoth.sources.page_loader import file_path
 from quoth.sources.retriever import Sources
-from quoth.tools.sandbox import execute, named_tables
+from quoth.tools.sandbox import execute
 
 
 async def refresh_run(services: Services, run: str, allow_hosts: Sequence[str]) -> Refreshed:
@@ -58,44 +58,42 @@ class _Refresh:
         calculated = [change for each in claim.passages for change in self._calculations.get(each, ())]
         changes = tuple(dict.fromkeys((*calculated, *self._changes(claim))))
         state = WORST_LAST[max((WORST_LAST.index(change.state) for change in changes), default=0)]
-        return RefreshedClaim(id=claim.id, text=claim.text, state=state, changes=changes)
+        return RefreshedClaim(id=claim.id, text=claim.text, verdict=claim.verdict, state=state, changes=changes)
 
     def _changes(self, claim: Claim) -> list[Change]:
         """In the claim's own support. An edit elsewhere in the passage does not touch it."""
         changes: list[Change | None] = []
         for support in claim.support or closest_support(claim, self._passages):
-            if (old := self._passages[support.passage]).url in self._sources:
+            if (old := self._passages.get(support.passage)) and old.url in self._sources:
                 changes += (self._compare(old, place) for place in places_of(support, old.as_passage()))
         return list(filter(None, changes))
 
     def _compare(self, old: CitedPassage, place: Place) -> Change | None:
-        source, then = self._sources[old.url], (Words(text=str(place)),)
-        if isinstance(source, Unreadable):
-            state: State = "gone" if isinstance(source, Gone) else "unreachable"
-            return Change(state=state, old=old, reason=str(source), then=then)
+        if isinstance(source := self._sources[old.url], Unreadable):
+            return _unread(old, source, str(place))
         if not (found := source.counterpart(place)):
-            return Change(state="gone", old=old, reason="the source no longer says this", then=then)
-        if is_unchanged(place, found):
+            return Change(
+                state="gone", old=old, reason="the source no longer says this", then=(Words(text=str(place)),)
+            )
+        if not (sides := difference(place, found)):
             return None
-        then_words, now = compared(str(place), str(found))
-        return Change(state="changed", old=old, new=CitedPassage.of(old.id, found.passage), then=then_words, now=now)
+        then, now = compared(*sides)
+        return Change(state="changed", old=old, new=CitedPassage.of(old.id, found.passage), then=then, now=now)
 
     async def _recalculate(self, old: CitedPassage) -> list[Change]:
-        """A program that reads tables is run again. For figures that were typed into it, their sources are compared."""
-        code = old.text.rpartition(OUTPUT)[0]
-        tables = named_tables(code)
-        sources = (self._passages[each] for each in old.inputs if each in self._passages)
-        typed = [
-            each.id for each in sources if each.id not in tables or isinstance(self._sources.get(each.url), Unreadable)
-        ]
-        changes = [
-            change
-            for each in typed
-            for change in self._changes(Claim(text=code, passages=(each,), verdict="unchecked"))
-        ]
-        if changes or not tables:
-            return changes
+        """For figures that were typed into a program, their sources are compared. One that reads them is run again."""
+        code, typed = code_of(old), typed_inputs(old)
+        read = [self._passages[each] for each in old.inputs if each in self._passages and each not in typed]
+        uses = (Claim(text=code, passages=(each,), verdict="unchecked") for each in typed)
+        changes = [change for use in uses for change in self._changes(use)]
         passages = {number: each.as_passage() for number, each in self._passages.items()}
+        for each in read:
+            if isinstance(source := self._sources.get(each.url), Unreadable):
+                changes.append(_unread(each, source, old.stated))
+            elif source:
+                passages[each.id] = source.passage_like(passages[each.id])
+        if changes or not read:
+            return changes
         try:
             output = (await execute(code, passages, self._document, self._seconds)).output
         except ToolError as error:
@@ -117,3 +115,8 @@ class _Refresh:
         if self._library and self._library.holds(url):
             return await self._loader.readers.document(await self._library.job(url))
         return await self._loader.load(url, as_document)
+
+
+def _unread(old: CitedPassage, error: Unreadable, words: str) -> Change:
+    state: State = "gone" if isinstance(error, Gone) else "unreachable"
+    return Change(state=state, old=old, reason=str(error), then=(Words(text=words),))

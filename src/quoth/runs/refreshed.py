@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from quoth.evidence.passage import now
-from quoth.runs.result import CitedPassage, Record
+from quoth.runs.result import CitedPassage, Record, Verdict
 
 State = Literal["holding", "unreachable", "changed", "gone"]
 
@@ -32,6 +32,8 @@ class Change(Record):
 class RefreshedClaim(Record):
     id: int
     text: str
+    verdict: Verdict
+    """As the run gave it. Only the sources are read again, so `holding` does not make a claim supported."""
     state: State
     changes: tuple[Change, ...]
 

@@ -24,6 +24,8 @@
 #show heading: set block(above: 1.7em, below: 0.9em)
 #show heading.where(level: 1): set text(14pt)
 #show heading.where(level: 2): set text(12pt)
+// Above the drawing, so that `verify` knows where the answer ends before it meets the chart's labels.
+#set figure.caption(position: top)
 #show figure.caption: set text(9.5pt, fill: muted)
 
 // An address or a hash that is wider than its line has to break somewhere.

@@ -103,10 +103,10 @@ class Body:
         return self._lists
 
     def _figure(self, figure: Figure) -> None:
+        self._add("Caption", _runs(figure.caption))
         picture = io.BytesIO(typeset("chart.typ", {"svg": drawable(figure.svg)}, "png"))
         shape = Paragraph(self._add("Figure", []), self._document).add_run().add_picture(picture, CHART_WIDTH)
         shape._inline.docPr.set("descr", figure.title)
-        self._add("Caption", _runs(figure.caption))
 
     def _reference(self, reference: Reference) -> None:
         title = _run(reference.title)
@@ -123,7 +123,7 @@ class Body:
             self._blocks(each.blocks, "Passage")
             self._end.addprevious(element("bookmarkEnd", id=each.passage))
             if each.place:
-                self._add("Caption", [_run(each.place)])
+                self._add("Place", [_run(each.place)])
 
 
 def _table(rows: Sequence[Node]) -> Any:
