@@ -16,7 +16,8 @@ A, B, C = "https://a.example/rain", "https://b.example/ice", "https://c.example/
 
 def cited(report):
     """Each statement's words, with the addresses that it cites."""
-    return [(each.text, [report.sources[n].url for n in each.ids]) for each in statements(parse(report.markdown, is_draft=True))]
+    said = statements(parse(report.markdown, is_draft=True))
+    return [(each.text, [report.sources[n].url for n in each.ids]) for each in said]
 
 
 def markdown(text):

@@ -7,14 +7,18 @@ from markdown_it.rules_block import StateBlock, paragraph
 from markdown_it.rules_inline import StateInline, emphasis
 from markdown_it.token import Token
 
-from quoth.answer.marks import CITATION, LOOSE_CITATION, VERDICT_MARK, ids_in
+from quoth.answer.marks import LOOSE_CITATION, VERDICT_MARK, ids_in
 from quoth.characters import harmless
 
 MAX_DEPTH = 12
 MAX_COLUMNS = 24
 
+_LONGEST_PENDING = 1000
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+$")
-_PLAIN = re.compile(r"[^\n\\`*_~&\[【［]+")
+_OTHER_BLOCK = re.compile(r"(?:[-+*]|\d{1,9}[.)]|#{1,6})\s|>|```|~~~")
+# An escaped bracket never gets as far as this, and one after an escaped backslash is a citation.
+_CITATION = re.compile(r"\[([1-9]\d{0,8})\]")
+_PLAIN = re.compile(r"[^\n\\`*_~&\[【［]+|\\(?=[【［])")
 _UNSPACED_SCRIPT = re.compile("[\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]")
 _ALIGNMENTS = {(True, False): "left", (True, True): "center", (False, True): "right"}
 
@@ -32,7 +36,7 @@ def _cleaned(markdown: str) -> str:
 
 
 def _citation_or_mark(state: StateInline, silent: bool) -> bool:
-    if found := (LOOSE_CITATION if state.env["is_draft"] else CITATION).match(state.src, state.pos):
+    if found := (LOOSE_CITATION if state.env["is_draft"] else _CITATION).match(state.src, state.pos):
         for passage in ids_in(found[1]):
             state.push("cite", "", 0).content = str(passage)
     elif not state.env["is_draft"] and (found := VERDICT_MARK.match(state.src, state.pos)):
@@ -45,6 +49,8 @@ def _citation_or_mark(state: StateInline, silent: bool) -> bool:
 
 def _text(state: StateInline, silent: bool) -> bool:
     """The library's own rule for plain text would run past a Chinese bracket."""
+    if len(state.pending) > _LONGEST_PENDING and not state.pending.endswith(" "):
+        state.pushPending()  # Each addition copies all of it.
     if not (found := _PLAIN.match(state.src, state.pos, state.posMax)):
         return False
     state.pending += "" if silent else found[0]
@@ -76,12 +82,12 @@ def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         is_inside = number < end and state.sCount[number] >= state.blkIndent
         return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]] if is_inside else ""
 
-    if "|" not in line(start) or not _TABLE_RULE.match(line(start + 1)):
+    if "|" not in line(start) or _OTHER_BLOCK.match(line(start)) or not _TABLE_RULE.match(line(start + 1)):
         return False
     if silent:
         return True
     rows, state.line = [_cells(line(start))], start + 2
-    while "|" in line(state.line):
+    while "|" in line(state.line) and not _ends_table(line(state.line), line(start)):
         rows.append(_cells(line(state.line)))
         state.line += 1
     for row in rows[1:]:  # A citation after a row's last bar belongs to the row, and makes no column.
@@ -97,6 +103,11 @@ def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         state.push("row_close", "", -1)
     state.push("table_close", "", -1)
     return True
+
+
+def _ends_table(line: str, head: str) -> bool:
+    """In a table without outer bars, a row may well open with a dash or a number."""
+    return head.startswith("|") and bool(_OTHER_BLOCK.match(line))
 
 
 def _cells(row: str) -> list[str]:

@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, cast
 
 from quoth.answer.nodes import Kind, Node
+from quoth.characters import harmless
 from quoth.evidence.sentences import sentence_spans
 from quoth.runs.result import Verdict
 
@@ -19,6 +20,8 @@ ENUMERATOR = re.compile(r"^\(?\d{1,2}(?:[.)] |、)|(?<!\S)\(\d\) ")
 
 _STYLES = {"strong": "strong", "em": "em", "s": "strike"}
 _KINDS = {"code_inline": "code", "hardbreak": "break"}
+# After a digit, a straight mark that opens nothing means inches.
+_QUOTATION = re.compile(r'“[^“”]*”|「[^「」]*」|(?<!\d)"[^"]*"')
 # A dash in a cell says only that there is nothing.
 _SAYS_SOMETHING = re.compile(r"[^\s,;.。，；、–—-]")
 
@@ -44,8 +47,10 @@ def pieces_of(tokens: Sequence["Token"]) -> list[Piece]:
             depths[token.tag] += token.nesting
         elif token.content or token.type != "text":
             styles = tuple(style for tag, style in _STYLES.items() if depths[tag])
-            pieces.append(Piece(_KINDS.get(token.type, token.type), token.content, styles))
-    return _merged(_unwrapped(pieces))
+            # An entity may spell any character.
+            text = harmless(token.content).replace("\n", " ")
+            pieces.append(Piece(_KINDS.get(token.type, token.type), text, styles))
+    return _trimmed(merged(_unwrapped(merged(pieces))))
 
 
 def as_statements(pieces: Sequence[Piece]) -> tuple[Node, ...]:
@@ -77,7 +82,7 @@ def flattened(nodes: Iterable[Node]) -> list[Piece]:
             elif node.kind != "statement":
                 yield Piece(node.kind, str(node.number or node.passage or node.verdict or node.text), styles)
 
-    return _merged(leaves(nodes, ()))
+    return merged(leaves(nodes, ()))
 
 
 def _leaf(piece: Piece) -> Node:
@@ -98,15 +103,41 @@ def _unwrapped(pieces: Sequence[Piece]) -> Iterator[Piece]:
         yield piece
 
 
-def _merged(pieces: Iterable[Piece]) -> list[Piece]:
-    merged: list[Piece] = []
-    for piece in pieces:
-        last = merged[-1] if merged else None
-        if last and piece.kind == last.kind in ("text", "code") and piece.styles == last.styles:
-            merged[-1] = replace(last, text=last.text + piece.text)
-        else:
-            merged.append(piece)
-    return merged
+def merged(pieces: Iterable[Piece]) -> list[Piece]:
+    """With neighbours of one kind and style as one, and no empty text."""
+    result: list[Piece] = []
+    filled = (piece for piece in pieces if piece.text or piece.kind not in ("text", "code"))
+    for (kind, styles), run in groupby(filled, lambda piece: (piece.kind, piece.styles)):
+        same = list(run)
+        result += [Piece(kind, "".join(each.text for each in same), styles)] if kind in ("text", "code") else same
+    return result
+
+
+def _trimmed(pieces: Sequence[Piece]) -> list[Piece]:
+    """Without empty lines and the space around a line, which Markdown has no way to keep."""
+    result: list[Piece] = []
+    line_break: list[Piece] = []
+    for is_break, run in groupby(pieces, lambda piece: piece.kind == "break"):
+        if is_break:
+            line_break = [next(run)] if result else []
+        elif line := without_edges(list(run))[1]:
+            result += *line_break, *line
+    return result
+
+
+def without_edges(pieces: Sequence[Piece]) -> tuple[list[Piece], list[Piece], list[Piece]]:
+    """The space before, the rest, and the space after."""
+    solid = [place for place, piece in enumerate(pieces) if piece.kind == "code" or piece.text.strip()]
+    if not solid:
+        return list(pieces), [], []
+    before, core, after = [*pieces[: solid[0]]], [*pieces[solid[0] : solid[-1] + 1]], [*pieces[solid[-1] + 1 :]]
+    if (first := core[0]).kind == "text" and (text := first.text.lstrip()) != first.text:
+        before.append(replace(first, text=first.text[: -len(text)]))
+        core[0] = replace(first, text=text)
+    if (last := core[-1]).kind == "text" and (text := last.text.rstrip()) != last.text:
+        after.insert(0, replace(last, text=last.text[len(text) :]))
+        core[-1] = replace(last, text=text)
+    return before, core, after
 
 
 def _statement_spans(pieces: Sequence[Piece]) -> list[tuple[int, int]]:
@@ -115,17 +146,15 @@ def _statement_spans(pieces: Sequence[Piece]) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     for line in re.finditer(r"[^\n]+", text):
         masked, first = ENUMERATOR.sub(lambda found: "X" * len(found[0]), line[0]), len(spans)
-        for start, end in ((line.start() + start, line.start() + end) for start, end in sentence_spans(masked)):
+        quotations = [edge for found in _QUOTATION.finditer(masked) for edge in (found.start() + 1, found.end())]
+        for left, right in sentence_spans(masked):
+            start, end = line.start() + left, line.start() + right
             is_empty = not _SAYS_SOMETHING.search(words, start, end)
-            if spans[first:] and (is_empty or _is_in_quotation(text[spans[-1][0] : start], text[start : line.end()])):
+            if len(spans) > first and (is_empty or bisect_right(quotations, left) % 2):
                 spans[-1] = spans[-1][0], end
             elif not is_empty:
                 spans.append((start, end))
     return spans
-
-
-def _is_in_quotation(before: str, after: str) -> bool:
-    return (before.count("“") > before.count("”") and "”" in after) or bool(before.count('"') % 2 and '"' in after)
 
 
 def _cut(pieces: Iterable[Piece], cuts: Sequence[int]) -> Iterator[tuple[int, Piece]]:

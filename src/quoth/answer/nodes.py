@@ -1,5 +1,6 @@
 """The nodes of an answer's tree."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, Self
 
@@ -10,6 +11,8 @@ Kind = Literal[
     "statement", "text", "strong", "em", "strike", "highlight", "code", "break", "cite", "mark",
 ]  # fmt: skip
 Align = Literal["left", "center", "right"]
+
+_SPACED_LETTERS = re.compile(r"[^\W\u2e80-\uabff]{2}")
 
 
 class Node(Record):
@@ -58,14 +61,33 @@ def cited_in(nodes: Iterable[Node]) -> tuple[int, ...]:
 
 
 def words_of(nodes: Iterable[Node]) -> str:
-    """Running text without its styles, citations and marks. Code keeps its backticks."""
-    text = ""
-    for node in walk(nodes):
+    """Running text without its emphasis, citations and marks. Code and struck words keep their signs."""
+    parts: list[str] = []
+    is_after_citation = False
+    for part in _parts(nodes):
+        if part is None:
+            while parts and not parts[-1].strip(" "):
+                parts.pop()
+            parts[-1:] = [last.rstrip(" ") for last in parts[-1:]]
+        elif part:
+            # Or "5 [1]0" would be read as 50.
+            is_parted = is_after_citation and parts and _SPACED_LETTERS.fullmatch(parts[-1][-1] + part[0])
+            parts.append(f" {part}" if is_parted else part)
+        is_after_citation = part is None
+    return "".join(parts).strip()
+
+
+def _parts(nodes: Iterable[Node]) -> Iterator[str | None]:
+    """With None for a citation or a mark."""
+    for node in nodes:
         if node.kind in ("cite", "mark"):
-            text = text.rstrip(" ")
+            yield None
+        elif node.kind == "strike":
+            yield from ("~~", *_parts(node.children), "~~")
         else:
-            text += {"code": f"`{node.text}`", "break": " "}.get(node.kind, node.text)
-    return text.strip()
+            if text := {"code": f"`{node.text}`", "break": " "}.get(node.kind, node.text):
+                yield text
+            yield from _parts(node.children)
 
 
 def transformed(nodes: Iterable[Node], kind: Kind, change: Callable[[Node], Sequence[Node]]) -> tuple[Node, ...]:

@@ -1,18 +1,22 @@
 """Markdown in, a tree of blocks and statements out."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, takewhile
 from typing import TYPE_CHECKING
 
-from quoth.answer.inline import Piece, as_statements, nested, pieces_of
-from quoth.answer.nodes import Align, Node, cited_in, transformed, walk
+from quoth.answer.inline import Piece, as_statements, flattened, merged, nested, pieces_of
+from quoth.answer.nodes import Align, Node, cited_in, transformed, walk, words_of
+from quoth.answer.rendering import writable
 from quoth.evidence.urls import URL
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
 Blocks = tuple[Node, ...]
+
+LONGEST_LABEL = 300
+SKIPPED_ITEMS = 2
 
 
 def parse(markdown: str, *, is_draft: bool = False) -> Blocks:
@@ -37,15 +41,28 @@ class _Builder:
     def __init__(self, stream: Iterator["Token"], is_draft: bool) -> None:
         self._stream = stream
         self._is_draft = is_draft
+        self._counted = 0
+        """The highest number that an item has had."""
 
     def blocks(self) -> Blocks:
         blocks: list[Node] = []
-        for block in map(self._block, self._until_closed()):
-            if blocks and (joined := _joined(blocks[-1], block)):
-                blocks[-1] = joined
-            elif block.children or block.kind in ("rule", "item"):
-                blocks.append(block)
-        return tuple(blocks)
+        for token in self._until_closed():
+            for block in self._numbered() if token.type == "ordered_list_open" else [self._block(token)]:
+                if block.children or block.kind == "rule":
+                    blocks.append(block)
+        return tuple(_with_code_citations(_with_lists_joined(blocks)))
+
+    def _numbered(self) -> list[Node]:
+        """Numbers that count no items are part of what is said, as in "1998. It was a leap year"."""
+        counted = self._counted
+        items = [(token, self._block(token)) for token in self._until_closed()]
+        numbers = [int(token.info) for token, _ in items]
+        filled = tuple(item for _, item in items if item.children)
+        in_order = all(number <= due + SKIPPED_ITEMS for due, number in enumerate(numbers, numbers[0]))
+        if numbers[0] <= counted + 1 and in_order and any(node.kind == "statement" for node in walk(filled)):
+            self._counted = max(self._counted, numbers[0] + len(filled) - 1)
+            return [Node(kind="list", start=numbers[0], children=filled)]
+        return [block for token, item in items for block in _opened_with(token.info + token.markup, item.children)]
 
     def _until_closed(self) -> Iterator["Token"]:
         return takewhile(lambda token: token.nesting >= 0, self._stream)
@@ -58,8 +75,6 @@ class _Builder:
                 return Node(kind="heading", level=int(token.tag[1]), children=self._lines(one_line=True)[0])
             case "bullet_list":
                 return Node(kind="list", children=self.blocks())
-            case "ordered_list":
-                return Node(kind="list", start=int(token.attrs.get("start", 1)), children=self.blocks())
             case "list_item":
                 return Node(kind="item", children=self.blocks())
             case "blockquote":
@@ -70,14 +85,15 @@ class _Builder:
             case "hr":
                 return Node(kind="rule")
             case _:
-                code, language = token.content.removesuffix("\n"), re.fullmatch(r"[\w+#-]{1,20}", token.info.strip())
+                code, language = token.content.removesuffix("\n"), re.match(r"[\w+#-]{1,20}(?!\S)", token.info.strip())
                 content = (Node(kind="statement"),) if code.strip() else ()
                 return Node(kind="code_block", text=code, language=language[0] if language else "", children=content)
 
     def _row(self, aligns: Sequence[Align | None], header: bool) -> Node:
         first, *others = self._lines(one_line=True)
         has_values = any(node.kind == "statement" for cell in others for node in cell)
-        if has_values and not header and not any(node.kind in ("cite", "mark") for node in walk(first)):
+        is_label = len(words_of(first)) <= LONGEST_LABEL and not any(n.kind in ("cite", "mark") for n in walk(first))
+        if has_values and is_label and not header:
             first = transformed(first, "statement", lambda label: label.children)
         cells = zip((first, *others), aligns, strict=True)
         return Node(
@@ -91,19 +107,42 @@ class _Builder:
         for token in self._until_closed():
             pieces = pieces_of(token.children or ())
             if one_line:
-                pieces = [Piece("text", " ", each.styles) if each.kind == "break" else each for each in pieces]
-            lines.append(as_statements(_with_urls_as_code(pieces) if self._is_draft else pieces))
+                pieces = merged(Piece("text", " ", each.styles) if each.kind == "break" else each for each in pieces)
+            # Before and after, since an address may come together when emphasis goes.
+            settled = _with_urls_as_code if self._is_draft else list
+            lines.append(as_statements(settled(writable(settled(pieces)))))
         return lines
 
 
-def _joined(last: Node, block: Node) -> Node | None:
-    """Two blocks that are one to a reader: two lists, or code and the citations under it."""
-    if last.kind == block.kind == "list" and (last.start is None) == (block.start is None):
-        return last.changed(children=(*last.children, *block.children))
-    signs = [node for node in block.children if node.kind != "text" or node.text.strip()]
-    if last.kind == "code_block" and block.kind == "paragraph" and all(each.kind in ("cite", "mark") for each in signs):
-        return last.changed(children=(Node(kind="statement", children=(*last.children[0].children, *signs)),))
-    return None
+def _opened_with(number: str, blocks: Blocks) -> Blocks:
+    has_text = bool(blocks) and blocks[0].kind == "paragraph"
+    rest = [Piece("text", " "), *flattened(blocks[0].children)] if has_text else []
+    return Node(kind="paragraph", children=as_statements(merged([Piece("text", number), *rest]))), *blocks[has_text:]
+
+
+def _with_lists_joined(blocks: Sequence[Node]) -> Iterator[Node]:
+    """Two in a row are one to a reader."""
+    for (kind, _), run in groupby(blocks, lambda block: (block.kind, block.start is None)):
+        first, *others = run
+        if kind == "list" and others:
+            yield first.changed(children=tuple(item for each in (first, *others) for item in each.children))
+        else:
+            yield from (first, *others)
+
+
+def _with_code_citations(blocks: Iterable[Node]) -> list[Node]:
+    """The citations and the mark under a block of code are its own."""
+    groups: list[tuple[Node, list[Node]]] = []
+    for block in blocks:
+        signs = [node for node in block.children if node.kind != "break" and (node.kind != "text" or node.text.strip())]
+        if groups and groups[-1][0].kind == "code_block" and signs and all(n.kind in ("cite", "mark") for n in signs):
+            groups[-1][1].extend(signs)
+        else:
+            groups.append((block, []))
+    return [
+        block.changed(children=(Node(kind="statement", children=tuple(signs)),)) if signs else block
+        for block, signs in groups
+    ]
 
 
 def _with_urls_as_code(pieces: Sequence[Piece]) -> list[Piece]:
@@ -115,4 +154,4 @@ def _with_urls_as_code(pieces: Sequence[Piece]) -> list[Piece]:
             result += Piece("text", piece.text[done : url.start()], piece.styles), Piece("code", url[0], piece.styles)
             done = url.end()
         result.append(Piece(piece.kind, piece.text[done:], piece.styles))
-    return [piece for piece in result if piece.text or piece.kind != "text"]
+    return merged(result)

@@ -4,13 +4,18 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, takewhile
 from typing import Literal
 
 from quoth.answer.inline import ENUMERATOR
 from quoth.answer.nodes import Node, cited_in, transformed, walk, words_of
+from quoth.characters import shorten
 
 Kind = Literal["sentence", "quotation", "heading", "cell", "code"]
+
+# Each statement carries its setting, so a huge one would cost its size many times over.
+LONGEST_CONTEXT = 1000
+MOST_NEARBY = 100
 
 _CITATION_IN_CODE = re.compile(r"(?:(?<=\s)|(?<=\d\]))\[([1-9]\d{0,8})\]")
 _ROW_NUMBER = re.compile(r"#?\d{1,2}\.?")
@@ -51,7 +56,8 @@ class Statement:
         return self.kind == "heading" or self.words.endswith((":", "："))
 
     def reworded(self, content: tuple[Node, ...]) -> "Statement":
-        words = self.words if self.kind == "code" else _words(content)
+        dropped = {each for each in ENUMERATOR.findall(words_of(self.content)) if each not in self.words}
+        words = self.words if self.kind == "code" else _without(dropped, words_of(content))
         return replace(self, content=content, words=words, ids=cited_in(content) or self.ids)
 
 
@@ -72,6 +78,7 @@ class _Reader:
     def __init__(self) -> None:
         self._headings: dict[int, str] = {}
         self._lines = count()
+        self._counted = 0
 
     def blocks(self, blocks: Sequence[Node], lead_in: str, lead_ids: tuple[int, ...]) -> Iterator[Statement]:
         for place, block in enumerate(blocks):
@@ -79,16 +86,15 @@ class _Reader:
             if block.kind == "heading":
                 self._headings = {level: text for level, text in self._headings.items() if level < block.level}
                 yield from self._line(block.children, "heading", "", ())
-                self._headings[block.level] = words_of(block.children)
+                self._headings[block.level] = _as_context(block.children)
             elif block.kind == "paragraph":
                 yield from self._line(block.children, "sentence", lead_in, lead_ids)
             else:
                 # What is set off takes its subject and its citations from the sentence above, or the paragraph below.
                 intro = _last_statement(above) if above and above.kind == "paragraph" else ()
                 below = [each for each in blocks[place + 1 : place + 2] if each.kind == "paragraph"]
-                yield from self._set_off(
-                    block, words_of(intro) or lead_in, cited_in(intro) or lead_ids or cited_in(below)
-                )
+                ids = cited_in(intro) or lead_ids or cited_in(below)
+                yield from self._set_off(block, _as_context(intro) or lead_in, ids[:MOST_NEARBY])
 
     def _set_off(self, block: Node, lead_in: str, ids: tuple[int, ...]) -> Iterator[Statement]:
         match block.kind:
@@ -116,31 +122,35 @@ class _Reader:
         for cell in head:
             yield from self._line(cell.children, "heading", lead_in, ())
         all_ids = tuple(dict.fromkeys((*cited_in(table.children), *ids)))
+        columns = [(_as_context(cell.children), cited_in([cell])) for cell in head]
         for row in rows:
-            label, line = words_of(row[0].children), next(self._lines)
-            if _ROW_NUMBER.fullmatch(label) and re.match(r"#|No\b|Nr\b|$", words_of(head[0].children)):
+            label, line, row_ids = words_of(row[0].children)[:LONGEST_CONTEXT], next(self._lines), cited_in(row)
+            if _ROW_NUMBER.fullmatch(label) and re.match(r"#|No\b|Nr\b|$", columns[0][0]):
                 label = f"#{label.strip('#.')}"
-            for place, (cell, column) in enumerate(zip(row, head, strict=True)):
+            for place, (cell, (column, column_ids)) in enumerate(zip(row, columns, strict=True)):
+                shared_ids = cited_in(cell.children) or row_ids or column_ids
                 for each in self._line(cell.children, "cell", lead_in, ()):
                     yield replace(
                         each,
-                        ids=each.ids or cited_in(cell.children) or cited_in(row) or cited_in([column]),
+                        ids=each.ids or shared_ids,
                         nearby=all_ids,
                         row=label if place else "",
-                        column=words_of(column.children),
+                        column=column,
                         line=line,
                     )
 
     def _line(self, nodes: Sequence[Node], kind: Kind, lead_in: str, ids: tuple[int, ...]) -> Iterator[Statement]:
         context, line, before = self._context(lead_in), next(self._lines), ""
-        own = [cited_in([node]) for node in nodes]
+        own, in_a_row = [cited_in([node]) for node in nodes], _enumerated(words_of(nodes))
         following: list[tuple[int, ...]] = [()]
         for cited in reversed(own):
             following.append(cited or following[-1])
         preceding: tuple[int, ...] = ()
         for node, cited, later in zip(nodes, own, reversed(following), strict=False):
             if node.kind == "statement":
-                words, nearby = _words(node.children), tuple(dict.fromkeys((*later, *preceding))) or ids
+                words = words_of(node.children)
+                words = _without(in_a_row | self._opening_count(words, kind), words)
+                nearby = tuple(dict.fromkeys((*later[:MOST_NEARBY], *preceding[:MOST_NEARBY]))) or ids
                 yield Statement(
                     node.children,
                     words,
@@ -157,9 +167,28 @@ class _Reader:
     def _context(self, lead_in: str) -> str:
         return " › ".join(filter(None, (*self._headings.values(), lead_in)))
 
+    def _opening_count(self, words: str, kind: Kind) -> set[str]:
+        """The "2. " before a heading or a sentence, if there was a first. Any other number is part of what is said."""
+        if kind == "cell" or not (found := ENUMERATOR.match(words)):
+            return set()
+        if (number := int(found[0].strip("(.)、 "))) > self._counted + 1:
+            return set()
+        self._counted = max(self._counted, number)
+        return {found[0]}
 
-def _words(content: Sequence[Node]) -> str:
-    return ENUMERATOR.sub("", words := words_of(content)) or words
+
+def _enumerated(text: str) -> set[str]:
+    """The "(1) " and "(2) " that count a sentence's parts. One alone may be a loss in an account."""
+    found = set(takewhile(text.__contains__, (f"({number}) " for number in range(1, 10))))
+    return found if len(found) > 1 else set()
+
+
+def _without(enumerators: set[str], text: str) -> str:
+    return ENUMERATOR.sub(lambda found: "" if found[0] in enumerators else found[0], text) or text
+
+
+def _as_context(nodes: Sequence[Node]) -> str:
+    return shorten(words, LONGEST_CONTEXT) if len(words := words_of(nodes)) > LONGEST_CONTEXT else words
 
 
 def _last_statement(paragraph: Node) -> Sequence[Node]:
