@@ -18,8 +18,9 @@ def report(world):
 
 def test_a_pipe_gets_plain_checked_text_and_progress_goes_to_standard_error(report):
     done = cli(QUESTION, *LOCAL)
-    assert done.returncode == 0
+    assert done.returncode == 3
     assert done.stdout.startswith(
+        "This answer is partial. 1 of 2 claims failed their check.\n\n"
         "Revenue grew 3.1 % [1]. It doubled to 44 ships [1]. [⚠ unsupported]\n\nSources:\n[1] report"
     )
     assert all(part in done.stdout for part in (GROWTH, f"{report}#:~:text=", "Not supported:", "3 model calls"))

@@ -34,7 +34,9 @@ def test_refresh_tells_holding_from_changed_gone_and_unreachable(result, server)
 def test_history_lists_and_searches_and_show_repeats_the_result(result):
     assert result.run in cli("history", "norwind", "100%").stdout
     assert "No run matches" in cli("history", "1_0").stderr
-    assert cli("show", "last").stdout.startswith(result.answer)
+    assert cli("show", "last").stdout.startswith(
+        "Revenue grew 3.1 % [1]. Ida Lund leads it [2]. It builds in Esbjerg [3]."
+    )
     assert json.loads(cli("show", result.run, "--events").stdout.splitlines()[-1])["type"] == "finished"
     assert (cli("show", "nothing").returncode, cli("steer", "last", "hello").returncode) == (2, 2)
 

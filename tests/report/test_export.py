@@ -10,7 +10,7 @@ from quoth.errors import ConfigError
 from quoth.evidence.markdown import escape
 from quoth.readers.cited import read_cited
 from quoth.report.export import FORMATS, export
-from quoth.runs.result import Gap, Result
+from quoth.runs.result import Gap, Result, Revision, Support
 from tests.report.opening import DOCUMENTS, links, page, rows, shown, squeezed, word
 from tests.report.samples import ANNUAL, CHINESE, ENGLISH, NEWS, chart, claim, passage, result
 
@@ -23,10 +23,12 @@ CONTROLS = "\x00\x01\x0b\x1b\x7f\u202e\uffff"
 
 def everywhere(text):
     """A result with this text in each place that a source or a model fills, after the name of the place."""
+    failed = claim(f"claim {text}", (1,), "unsupported", f"reason {text}")
     return result(
         f"answer {escape(text)} [1] [⚠ unsupported]",
         question=f"question {text}",
-        claims=[claim(f"claim {text}", (1,), "unsupported", f"reason {text}")],
+        claims=[failed.model_copy(update={"support": (Support(passage=1, quote=f"passage {text}"),)})],
+        revisions=[Revision(old=f"old {escape(text)}", new=f"new {escape(text)}", reason=f"why {text}")],
         passages=[passage(1, f"passage {text}", f"https://a.example/{text}", f"title {text}", author=f"author {text}")],
         gaps=[Gap(target=f"target {text}", reason=f"gap {text}")],
         charts=[chart(f"chart {text}", (text, "b"), unit=text)],
@@ -34,16 +36,30 @@ def everywhere(text):
     )
 
 
-PLACES = ("answer", "question", "claim", "reason", "passage", "title", "author", "target", "gap", "error")
+PLACES = (
+    "answer",
+    "question",
+    "claim",
+    "reason",
+    "passage",
+    "title",
+    "author",
+    "target",
+    "gap",
+    "error",
+    "old",
+    "new",
+    "why",
+)
 
 
 @pytest.mark.parametrize("format", DOCUMENTS)
 def test_a_document_has_every_part(format):
     text = shown(ENGLISH, format)
     parts = [
-        ENGLISH.question, "Claims that hold: 5 of 8", "Led by the North Sea", "Conflicts with the sources",
+        ENGLISH.question, "Claims supported: 4 of 8", "Led by the North Sea", "Conflicts with the sources",
         "the passage says 4,200 people", "Not supported", "it cites no passage", "a paywall", "References",
-        *(each.text for each in ENGLISH.passages), "page 12", "board minutes.docx", "14 model calls",
+        ENGLISH.passages[0].text, "Norwind, with 4,200 people", "print(425 - 412)", "page 12", "board minutes.docx", "14 model calls",
     ]  # fmt: skip
     assert [part for part in parts if squeezed(part) not in text] == []
     assert re.search(r"Doubled\[?⚠unsupported", text) and re.search(r"growing\.\[?inference", text)
@@ -56,7 +72,7 @@ def test_a_chinese_document_has_chinese_headings(format):
     text = shown(CHINESE, format)
     parts = (
         CHINESE.question,
-        "4条论断中有2条成立",
+        "4条论断中有1条获来源支持",
         "未获证实的论断",
         "参考资料",
         CHINESE.passages[1].text,
@@ -96,7 +112,7 @@ def test_any_text_stays_text_in_markdown(pieces):
 @pytest.mark.parametrize("format", DOCUMENTS)
 def test_a_ragged_table_keeps_its_cells(format):
     ragged = result("| one | two |\n|---|\n| three |\n| four | `fi\\|ve` | six [9] [⚠ unsupported] |")
-    assert re.search(r"onetwothreefourfi\|vesix\[9\]\[?⚠unsupported", shown(ragged, format))
+    assert re.search(r"onetwothreefourfi\|vesix\[\?\]\[?⚠unsupported", shown(ragged, format))
 
 
 @pytest.mark.parametrize("format", DOCUMENTS)
@@ -121,6 +137,28 @@ def test_a_run_without_an_answer_says_why(format):
     assert "Noevidence" in text and "Closestpassages" in text and "Nearlyit." in text
 
 
+@pytest.mark.parametrize("format", DOCUMENTS)
+def test_the_reason_stands_above_a_partial_answer_and_revisions_below(format):
+    revision = Revision(old="It grew 5 % [9].", new="It grew 3.1 % [7].", reason="it says 5 %")
+    stored = result(
+        "It grew 3.1 % [7].", status="partial", reason="The judge was down.", revisions=[revision],
+        claims=[claim("It grew 3.1 %.", (7,), "unchecked")], passages=[passage(7, "It grew 3.1 %.")],
+    )  # fmt: skip
+    text = shown(stored, format)
+    assert "Claimssupported:0of1·1notjudged·lowconfidenceThisanswerispartial.Thejudgewasdown.Itgrew3.1%[1" in text
+    assert "CorrectedafterthecheckItgrew5%[?].→Itgrew3.1%[1].itsays5%" in text.replace("•", "")
+    assert "hold" not in text
+
+
+def test_markdown_labels_the_files_that_the_model_wrote():
+    drawn = chart("Revenue", ("2022", "2023"), file="/runs/chart-1.svg")
+    viewed = page(result("So.", charts=[drawn], files=[drawn.file, "/runs/notes.md"]), "md")
+    assert [each.text_content() for each in viewed.xpath("//li")] == [
+        "chart-1.svg",
+        "notes.md (written by the model; not checked)",
+    ]
+
+
 def test_markdown_has_footnotes_and_no_html():
     viewed = page(ENGLISH, "md")
     assert len(viewed.find_class("footnote-item")) == 4
@@ -132,7 +170,9 @@ def test_html_stands_alone_with_a_pop_up_on_each_citation():
     html = page(ENGLISH)
     assert "default-src 'none'" in html.xpath("//meta[@http-equiv]/@content")[0]
     assert [source[:18] for source in html.xpath("//@src")] == ["data:image/svg+xml"]
-    assert ENGLISH.passages[0].text in html.xpath("//*[@class='cite'][@tabindex]/*[@hidden]")[0].text_content()
+    opened = html.xpath("//*[@class='cite'][@tabindex]/*[@hidden]")[0]
+    assert opened.xpath(".//mark/text()") == ["Revenue grew 3.1 % in 2023, from €412m to €425m."]
+    assert "Europe" not in opened.text_content()
     assert {each[1:] for each in html.xpath("//@href") if each[0] == "#"} <= set(html.xpath("//@id"))
     assert not page(everywhere(MARKUP)).xpath("//script | //link | //body//style | //@style")
 

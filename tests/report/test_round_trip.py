@@ -66,7 +66,7 @@ def test_an_export_of_a_web_run_gets_the_same_verdicts(world, format):
     world.hit("wall", Response("Pay", 402))
     world.model.will(ANSWER)
     world.model.shapes["verdicts"] = judge
-    first = world.ask()
+    first = world.ask("Revenue, staff by region, leader and turbines of Norwind?")
     assert {verdict for _, verdict in verdicts(first)} >= {
         "supported",
         "contradicted",

@@ -1,6 +1,5 @@
 import asyncio
 import contextlib
-import re
 from pathlib import Path
 
 import pytest
@@ -81,14 +80,10 @@ def test_a_new_scale_above_a_table_changes_its_cells(ask):
 
 
 def test_the_same_clause_under_another_heading_does_not_stand_in(ask):
-    def answer(asked):
-        passages = re.split(r"^(?=\[\d+\] )", asked.text, flags=re.MULTILINE)
-        return f"Pets are allowed {next(each for each in passages[1:] if 'Flat A › Pets' in each).split()[0]}."
-
-    after = ask("leases.md", "Leases\n\n" + LEASES, "Are pets allowed?", answer)
-    assert differences(after("Leases\n\n" + LEASES.replace("are allowed", "are not allowed", 1))) == ([], [" not"])
-    assert after("Leases\n\n" + LEASES.replace("Pets are allowed in the flat.", "Ask us.", 1)).state == "gone"
-    assert after("Leases\n\n" + LEASES[LEASES.index("# Flat B") :]).state == "changed"
+    after = ask("leases.md", LEASES, "Are pets allowed?", "Pets are allowed in flat A {{Pets}}.")
+    assert differences(after(LEASES.replace("are allowed", "are not allowed", 1))) == ([], [" not"])
+    assert after(LEASES.replace("Pets are allowed in the flat.", "Ask us.", 1)).state == "gone"
+    assert after(LEASES[LEASES.index("# Flat B") :]).state == "changed"
 
 
 def test_a_sum_over_a_table_is_run_again(ask):

@@ -8,7 +8,11 @@ from pathlib import Path
 import pytest
 
 import quoth
+from quoth.answer.nodes import walk
+from quoth.cli.plain import print_plain
+from quoth.cli.pretty import print_pretty
 from quoth.report.export import FORMATS, export
+from quoth.report.presentation import present
 from quoth.researcher.forgetting import forget
 from quoth.runs.history import History
 from quoth.runs.journal import Journal
@@ -66,9 +70,24 @@ def test_its_runs_export_with_their_verdicts_and_can_be_forgotten(journal):
         result = history.result(run.run)
         exported = {format: export(result, format) for format in FORMATS}
         assert all(claim.verdict in exported["csv"].decode() for claim in result.claims)
-        assert all(f"⚠ {claim.verdict}" in exported["html"].decode() for claim in result.claims if not claim.holds)
+        assert all(f"⚠ {claim.verdict}" in exported["html"].decode() for claim in result.claims if claim.has_failed)
         forget(journal, Settings.load(), run.run)
     assert history.recent() == []
+
+
+def test_its_runs_show_each_claim_in_its_place_with_its_verdict(journal, capsys):
+    history = History(journal)
+    for result in (history.result(each.run) for each in history.recent()):
+        shown = present(result)
+        placed = {node.claim: node.verdict for node in walk(shown.blocks) if node.kind == "statement" and node.claim}
+        assert placed == {claim.id: claim.verdict for claim in result.claims}
+        for statement in (node for node in walk(shown.blocks) if node.verdict == "supported"):
+            for cite in (node for node in walk([statement]) if node.kind == "cite"):
+                assert "highlight" in {node.kind for each in shown.excerpts[cite.excerpt] for node in walk(each.blocks)}
+        for show in (print_plain, print_pretty):
+            show(result)
+            printed = " ".join(capsys.readouterr().out.split())
+            assert all(f"[⚠ {claim.verdict}]" in printed for claim in result.claims if claim.has_failed)
 
 
 def test_its_unfinished_runs_go_on_with_their_evidence_and_spending(journal, world):

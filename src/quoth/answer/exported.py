@@ -1,11 +1,11 @@
 """The answer alone, out of a document that quoth exported. What quoth wrote around it makes no claim of its own."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 
 from quoth.answer.marks import VERDICT_MARK
-from quoth.answer.nodes import Node, sections, transformed, words_of
+from quoth.answer.nodes import Node, transformed, words_of
 from quoth.answer.parsing import Blocks, parse
 from quoth.answer.rendering import render
 from quoth.wording import LANGUAGES
@@ -38,21 +38,26 @@ def without_export_parts(blocks: Blocks) -> Blocks:
     body = [block for block in blocks[opening[0] + 1 :] if not _USAGE.fullmatch(words_of([block]))]
     while body and words_of(body[:1]).startswith(_NOTICES):
         body.pop(0)
-    kept = reversed(list(_answer_from_the_end(sections(body))))
+    appendices = _appendices(body)
+    end = min(appendices, default=len(body))
+    answer = takewhile(lambda block: not words_of([block]).startswith(_FIRST_CHART), body[:end])
+    added = (block for place, block in enumerate(body[end:], end) if place not in appendices)
     # Parsed again, since a mark that was read as text may have begun a sentence.
-    return parse(render(transformed((block for each in kept for block in each), "text", _without_marks)), is_draft=True)
+    return parse(render(transformed((*answer, *added), "text", _without_marks)), is_draft=True)
 
 
-def _answer_from_the_end(parts: Sequence[Blocks]) -> Iterator[Blocks]:
-    """Appendices come once each and in order. That tells them from an answer's own section "Not supported"."""
-    following = len(_APPENDIX_ORDER)
-    for section in reversed(parts):
-        heading = words_of(section[:1]) if section[0].kind == "heading" else ""
-        place = _APPENDIX_ORDER.get(heading, following)
-        if place < following and (heading not in _FAILURES or "⚠" in words_of(section)):
-            following = place
-        else:
-            yield tuple(takewhile(lambda block: not words_of([block]).startswith(_FIRST_CHART), section))
+def _appendices(body: Sequence[Node]) -> set[int]:
+    """The places of their blocks. They come once each and in order, unlike an answer's own section "Not supported"."""
+    places: set[int] = set()
+    following, limit = len(_APPENDIX_ORDER), len(body)
+    for start in reversed(range(len(body))):
+        heading = words_of([body[start]]) if body[start].kind == "heading" else ""
+        if _APPENDIX_ORDER.get(heading, following) < following:
+            end = next((each for each in range(start + 1, limit) if 0 < body[each].level <= body[start].level), limit)
+            if heading not in _FAILURES or "⚠" in words_of(body[start:end]):
+                places.update(range(start, end))
+                following, limit = _APPENDIX_ORDER[heading], start
+    return places
 
 
 def _without_marks(text: Node) -> Sequence[Node]:

@@ -1,12 +1,15 @@
 """Finding a claim's support again in a later state of its source."""
 
 import functools
+import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from quoth.claims.evidence import Part, parts_of
 from quoth.claims.mentions import scales_in
+from quoth.claims.provenance import ORDINARY
 from quoth.claims.values import normalise
 from quoth.evidence.passage import OUTPUT, Passage
 from quoth.evidence.segments import Segment, cells, is_row, segments
@@ -15,6 +18,8 @@ from quoth.runs.result import CitedPassage, Support
 
 # A sentence is an edit of another if it keeps this share of its terms.
 SAME_SENTENCE_SHARE = 0.5
+
+_LITERAL = re.compile(r"(?<![\w.])\d+(?:_\d+)*(?:\.\d+)?(?:e[-+]?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -96,6 +101,30 @@ def typed_inputs(calculation: CitedPassage) -> list[int]:
     """Those whose figures were copied into the code. The program reads the others itself."""
     read = set(map(int, re.findall(r"\b(?:table|passage)\(\s*(\d{1,9})\s*\)", code_of(calculation))))
     return [each for each in calculation.inputs if each not in read]
+
+
+def support_of_figures(calculation: CitedPassage, source: CitedPassage) -> tuple[Support, ...]:
+    """The sentences and cells that state the figures in its code. If none is found, the whole passage."""
+    typed = set(map(float, _LITERAL.findall(code_of(calculation))))
+    # The 2 of `round(x, 2)` is in many a sentence, so such numbers count only where there are no others.
+    for figures in (typed - ORDINARY, typed):
+        found = tuple(
+            Support(passage=source.id, quote=part.text, start=part.segment.start)
+            for part in parts_of(source.as_passage())
+            if part.segment and any(math.isclose(size, figure) for size in _sizes(part) for figure in figures)
+        )
+        if found:
+            return found
+    return (Support(passage=source.id, quote=source.stated, start=len(source.text) - len(source.stated)),)
+
+
+def _sizes(part: Part) -> Iterator[float]:
+    """As code may write them: 1.2 million also as 1.2, and 3.1 % also as 0.031 or 1.031."""
+    for value in (each.value for each in part.mentions):
+        yield from (float(digits.replace(",", "")) for digits in re.findall(r"\d[\d,]*(?:\.\d+)?", value.text))
+        for size in (amount.size for amount in value.amounts):
+            yield from (size * scale for scale in (1, *value.scales))
+            yield from (size / 100, 1 + size / 100) if value.kind == "percent" else ()
 
 
 def _cell(old: Place, places: Sequence[Place]) -> Place | None:

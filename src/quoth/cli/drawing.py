@@ -16,7 +16,7 @@ from quoth.answer.nodes import Node
 from quoth.cli.output import harmless
 from quoth.runs.result import FAILING_VERDICTS
 
-STYLES = {"strong": "bold", "em": "italic", "strike": "strike", "highlight": "yellow", "code": "magenta"}
+STYLES = {"strong": "bold", "em": "italic", "strike": "strike", "highlight": "bold yellow", "code": "magenta"}
 # With less room for each column, a table is drawn a row at a time.
 NARROWEST_COLUMN = 12
 

@@ -103,7 +103,7 @@ def _standing(result: Result, words: Wording) -> Iterator[str]:
     if result.claims:
         verdicts = [claim.verdict for claim in result.claims]
         yield SIGNATURE
-        yield words.supported.format(verdicts.count("supported"), len(verdicts))
+        yield words.supported.format(verdicts.count("supported"), len(verdicts) - verdicts.count("advice"))
         for verdict in ("inference", "advice", "unchecked"):
             if number := verdicts.count(verdict):
                 yield words.tallies[verdict].format(number)

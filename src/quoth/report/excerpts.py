@@ -6,7 +6,8 @@ from itertools import groupby
 from quoth.answer.nodes import Node, text_node
 from quoth.characters import harmless
 from quoth.evidence.passage import OUTPUT
-from quoth.evidence.segments import Segment, cells, is_row, segments
+from quoth.evidence.segments import Segment, cells, is_row
+from quoth.evidence.sentences import sentence_spans
 from quoth.runs.result import CitedPassage, Record, Support
 
 # A wider table is cut down to its first column and those that are quoted.
@@ -38,11 +39,13 @@ class _Excerpter:
 
     def blocks(self) -> Iterator[Node]:
         quoted = (line for line in self._lines if line.text.strip() and self._is_shown(line))
-        for in_table, lines in groupby(quoted, lambda line: is_row(line.text)):
+        has_table = sum(is_row(line.text) for line in self._lines) > 1  # A lone line with a bar in it is prose.
+        for in_table, lines in groupby(quoted, lambda line: has_table and is_row(line.text)):
             yield from self._table_with_caption(list(lines)) if in_table else map(self._paragraph, lines)
 
     def _paragraph(self, line: Segment) -> Node:
-        sentences = (Segment(each.text, line.start + each.start) for each in segments(line.text))
+        spans = sentence_spans(line.text)
+        sentences = (Segment(line.text[start:end], line.start + start) for start, end in spans)
         content: list[Node] = []
         done = 0
         for sentence in filter(self._is_shown, sentences):

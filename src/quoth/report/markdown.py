@@ -42,7 +42,8 @@ def as_document(result: Result) -> str:
 
 def as_text(blocks: Iterable[Node], cite: str = FOOTNOTE) -> str:
     blocks = transformed(transformed(blocks, "strong", _without_edges), "highlight", _without_edges)
-    return as_markdown(blocks, cite).replace(f"{NO_BREAK}[^", "[^").replace(f"{NO_BREAK}[", " [")
+    # A caret right before a bracket would open a note of another kind, so there the space stays.
+    return re.sub(rf"(?<!\^){NO_BREAK}(?=\[\^)", "", as_markdown(blocks, cite)).replace(f"{NO_BREAK}[", " [")
 
 
 def entry_of(reference: Reference, based_on: str, cite: str = FOOTNOTE) -> str:

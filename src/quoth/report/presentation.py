@@ -143,7 +143,11 @@ class _Presenter:
         return [self._claims[node.claim] for node in walk(cells) if node.claim and not cited_in([node])]
 
     def _chart_citations(self, chart: Chart) -> tuple[Node, ...]:
-        values = [_resting_on(each.passage, f"{each.label} {each.series} {each.value:.12g}") for each in chart.points]
+        """A value is no claim, but its support is found in the same way."""
+        values = [
+            Claim(text=f"{each.label} {each.series} {each.value:.12g}", passages=(each.passage,), verdict="supported")
+            for each in chart.points
+        ]
         return self._citations((each.passage for each in chart.points), values)
 
     def _list_uncited_evidence(self) -> None:
@@ -163,12 +167,15 @@ class _Presenter:
         inputs: dict[str, tuple[Node, ...]] = {}
         calculations = [each for each in self._result.passages if each.inputs]
         while waiting := [each for each in calculations if each.id in self._selections and each.url not in inputs]:
-            from quoth.claims.tracing import code_of, typed_inputs
-
-            for each in waiting:
-                uses = [_resting_on(passage, code_of(each)) for passage in typed_inputs(each)]
-                inputs[each.url] = self._citations(each.inputs, uses)
+            inputs |= {each.url: self._input_citations(each) for each in waiting}
         return inputs
+
+    def _input_citations(self, calculation: CitedPassage) -> tuple[Node, ...]:
+        from quoth.claims.tracing import support_of_figures, typed_inputs
+
+        sources = (self._passages[each] for each in typed_inputs(calculation) if each in self._passages)
+        support = tuple(found for each in sources for found in support_of_figures(calculation, each))
+        return self._citations(calculation.inputs, [Claim(text="", verdict="supported", support=support)])
 
     def _revision(self, revision: Revision) -> ShownRevision:
         def number_only(cite: Node) -> list[Node]:
@@ -244,11 +251,6 @@ class _Presenter:
 
 def _first_with_each_number(numbers: dict[str, int]) -> dict[int, str]:
     return {number: url for url, number in reversed(numbers.items())}
-
-
-def _resting_on(passage: int, text: str) -> Claim:
-    """A chart's value or a calculation is no claim, but its support is found in the same way."""
-    return Claim(text=text, passages=(passage,), verdict="supported")
 
 
 def _without_spaces_between_citations(nodes: Sequence[Node]) -> Iterator[Node]:

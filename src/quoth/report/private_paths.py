@@ -17,7 +17,7 @@ from quoth.runs.result import Chart, Record, Result
 LONGEST_PATH = 300
 
 _R = TypeVar("_R", bound=Record)
-_START = r"(?<![\w/\\.~])(?<!\w:)(?=[/~]|[A-Za-z]:[/\\])"
+_START = r"(?<![A-Za-z0-9_/\\.~])(?=/(?!/)|~/|[A-Za-z]:[/\\])"
 _END = r"(?=[/\\]|[.,;:!?)\]]*(?:[\s`\"'”’，。？！、；：）]|$))"
 _FILE_URL = re.compile(r"file:///[^\s`]*")
 _PERSONAL = re.compile(r"(?:/(?:home|Users|root|mnt|media|Volumes)|~|[A-Za-z]:)/")
@@ -29,7 +29,7 @@ def with_relative_paths(result: Result, docs: Sequence[str]) -> Result:
     notes = [result.question, result.error or "", result.reason or ""]
     notes += (text for gap in result.gaps for text in (gap.target, gap.reason))
     scrubber = _Scrubber(docs, [*urls, *notes])
-    names = _distinct({url: scrubber.text(url) for url in urls})
+    names = _distinct({url: scrubber.file_name(url) for url in urls})
     passages = (
         scrubber.fields(each, "title").model_copy(
             update={"url": names[each.url], "link": ""} if each.url in names else {}
@@ -64,6 +64,9 @@ class _Scrubber:
 
     def text(self, text: str) -> str:
         return self._pattern.sub(self._shortened, _FILE_URL.sub(self._shortened_url, text))
+
+    def file_name(self, url: str) -> str:
+        return self._pattern.sub(self._shortened, _path_of(url), count=1).lstrip("/")
 
     def fields(self, record: _R, *names: str) -> _R:
         return record.model_copy(update={name: self.text(text) for name in names if (text := getattr(record, name))})

@@ -1,11 +1,11 @@
 """Reading a past run's sources again, to see which of its claims still stand. It needs no model."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from quoth.background import gather_or_cancel
 from quoth.claims.support import closest_support
-from quoth.claims.tracing import Place, SourceNow, code_of, difference, places_of, typed_inputs
+from quoth.claims.tracing import Place, SourceNow, code_of, difference, places_of, support_of_figures, typed_inputs
 from quoth.errors import ConfigError, Gone, ToolError, Unreadable
 from quoth.evidence.document import Document
 from quoth.evidence.passage import OUTPUT
@@ -13,7 +13,7 @@ from quoth.readers.worker import as_document, as_split_document
 from quoth.researcher.services import Services
 from quoth.runs.history import History
 from quoth.runs.refreshed import WORST_LAST, Change, Refreshed, RefreshedClaim, State, Words, compared
-from quoth.runs.result import CitedPassage, Claim, Result
+from quoth.runs.result import CitedPassage, Claim, Result, Support
 from quoth.sources.page_loader import file_path
 from quoth.sources.retriever import Sources
 from quoth.tools.sandbox import execute
@@ -56,14 +56,15 @@ class _Refresh:
 
     def _refreshed(self, claim: Claim) -> RefreshedClaim:
         calculated = [change for each in claim.passages for change in self._calculations.get(each, ())]
-        changes = tuple(dict.fromkeys((*calculated, *self._changes(claim))))
+        own = self._changes(claim.support or closest_support(claim, self._passages))
+        changes = tuple(dict.fromkeys((*calculated, *own)))
         state = WORST_LAST[max((WORST_LAST.index(change.state) for change in changes), default=0)]
         return RefreshedClaim(id=claim.id, text=claim.text, verdict=claim.verdict, state=state, changes=changes)
 
-    def _changes(self, claim: Claim) -> list[Change]:
-        """In the claim's own support. An edit elsewhere in the passage does not touch it."""
+    def _changes(self, supports: Iterable[Support]) -> list[Change]:
+        """In these sentences and cells. An edit elsewhere in their passages does not count."""
         changes: list[Change | None] = []
-        for support in claim.support or closest_support(claim, self._passages):
+        for support in supports:
             if (old := self._passages.get(support.passage)) and old.url in self._sources:
                 changes += (self._compare(old, place) for place in places_of(support, old.as_passage()))
         return list(filter(None, changes))
@@ -83,9 +84,9 @@ class _Refresh:
     async def _recalculate(self, old: CitedPassage) -> list[Change]:
         """For figures that were typed into a program, their sources are compared. One that reads them is run again."""
         code, typed = code_of(old), typed_inputs(old)
-        read = [self._passages[each] for each in old.inputs if each in self._passages and each not in typed]
-        uses = (Claim(text=code, passages=(each,), verdict="unchecked") for each in typed)
-        changes = [change for use in uses for change in self._changes(use)]
+        inputs = [self._passages[each] for each in old.inputs if each in self._passages]
+        read = [each for each in inputs if each.id not in typed]
+        changes = self._changes(place for each in inputs if each.id in typed for place in support_of_figures(old, each))
         passages = {number: each.as_passage() for number, each in self._passages.items()}
         for each in read:
             if isinstance(source := self._sources.get(each.url), Unreadable):

@@ -60,7 +60,8 @@
     columns: columns,
     inset: (x: if columns > 6 { 0.3em } else { 0.9em }, y: 0.6em),
     fill: (_, row) => if row == 0 { wash },
-    stroke: (_, row) => (bottom: 0.5pt + if row == 0 { muted } else { hairline }),
+    // Without lines between them, a PDF reader would take a mark beside a figure for a column of its own.
+    stroke: (_, row) => (rest: 0.5pt + hairline, top: 0.5pt + if row == 1 { muted } else { hairline }),
     table.header(..cells(rows.first())),
     ..rows.slice(1).map(cells).flatten(),
   )
@@ -108,7 +109,11 @@
   set par(spacing: 0.8em)
   for each in reference.quotations {
     let place = if each.place != "" { text(8.5pt, fill: muted, each.place) }
-    [#barred(show-all(each.blocks) + place)#label("p" + str(each.passage))]
+    // A caption keeps to its table.
+    let parts = each.blocks.enumerate().map(((at, part)) => {
+      block(sticky: each.blocks.slice(at + 1).any(later => later.kind == "table"), show-all((part,)))
+    })
+    [#barred(parts.join() + place)#label("p" + str(each.passage))]
   }
 }
 
