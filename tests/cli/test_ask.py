@@ -23,7 +23,7 @@ def test_a_pipe_gets_plain_checked_text_and_progress_goes_to_standard_error(repo
         "This answer is partial. 1 of 2 claims failed their check.\n\n"
         "Revenue grew 3.1 % [1]. It doubled to 44 ships [1]. [⚠ unsupported]\n\nSources:\n[1] report"
     )
-    assert all(part in done.stdout for part in (GROWTH, f"{report}#:~:text=", "Not supported:", "3 model calls"))
+    assert all(part in done.stdout for part in (GROWTH, f"{report}#:~:text=", "Not supported:", "4 model calls"))
     assert [line.partition(":")[0] for line in done.stderr.splitlines()] == ["Thought", "Action", "Observation"]
     assert not {"\x1b", "\x07", "\x9b"} & set(done.stdout + done.stderr)
 

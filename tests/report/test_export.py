@@ -3,7 +3,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from quoth.errors import ConfigError
@@ -59,7 +59,8 @@ def test_a_document_has_every_part(format):
     parts = [
         ENGLISH.question, "Claims supported: 4 of 8", "Led by the North Sea", "Conflicts with the sources",
         "the passage says 4,200 people", "Not supported", "it cites no passage", "a paywall", "References",
-        ENGLISH.passages[0].text, "Norwind, with 4,200 people", "print(425 - 412)", "page 12", "board minutes.docx", "14 model calls",
+        ENGLISH.passages[0].text, "Norwind, with 4,200 people", "print(425 - 412)",
+        "page 12", "board minutes.docx", "14 model calls",
     ]  # fmt: skip
     assert [part for part in parts if squeezed(part) not in text] == []
     assert re.search(r"Doubled\[?⚠unsupported", text) and re.search(r"growing\.\[?inference", text)
@@ -101,6 +102,8 @@ def test_markup_stays_text(format):
     assert re.fullmatch(r"https://a\.example/[^\s<>\"'\\{}]+", link)
 
 
+@example(["^"])
+@example(["|"])
 @given(st.lists(st.sampled_from([*"*_~`|>#-+=:\n\\[]()^!&< ", "1. ", "[1]", "[^1]", "&lt;", "a", "    "]), max_size=12))
 def test_any_text_stays_text_in_markdown(pieces):
     text = "".join(pieces)

@@ -102,3 +102,31 @@ def test_an_answers_own_sections_are_checked_whatever_their_headings(format):
     texts = "It runs on Linux.", "It reads CSV.", "It cannot read XLS."
     stored = result(answer, claims=[claim(text, (1,)) for text in texts], passages=[passage(1, " ".join(texts))])
     assert set(texts) <= set(read_back(stored, format))
+
+
+def cited_urls(stored, format):
+    report = read_cited(export(stored, format), f"file:///reports/norwind.{format}")
+    said = statements(without_export_parts(parse(report.markdown, is_draft=True)))
+    return [(each.text, *(report.sources[number].url for number in each.ids)) for each in said]
+
+
+def misread(*formats, reason):
+    mark = pytest.mark.xfail(reason=reason, strict=True)
+    return [pytest.param(each, marks=[mark] * (each in formats)) for each in DOCUMENTS]
+
+
+@pytest.mark.parametrize("format", misread("html", "pdf", "docx", reason="the reader takes them for entries"))
+def test_quoted_words_that_open_with_a_number_are_no_entries(format):
+    texts = "2. Install it from https://other.example/x now.", "Year | Sales\n3 | 310\n4 | 90", "Three."
+    passages = [passage(number, text, f"https://a.example/{number}") for number, text in enumerate(texts, 1)]
+    claims = [claim("Install it now.", (1,)), claim("Sales were 310.", (2,)), claim("It is three.", (3,))]
+    stored = result("Install it now [1]. Sales were 310 [2]. It is three [3].", claims=claims, passages=passages)
+    assert cited_urls(stored, format) == [(each.text, f"https://a.example/{each.passages[0]}") for each in claims]
+
+
+@pytest.mark.parametrize("format", misread("html", reason="the reader takes a large pop-up for part of the page"))
+def test_a_large_pop_up_is_no_part_of_its_claim(format):
+    table = passage(1, "Region | Staff | Sites | Ships | Docks\nEurope | 310 | 12 | 5 | 2\nAsia | 90 | 7 | 4 | 1")
+    text = "Europe has 310 staff and Asia 90."
+    stored = result(f"{text[:-1]} [1].", claims=[claim(text, (1,))], passages=[table])
+    assert cited_urls(stored, format) == [(text, table.url)]

@@ -40,8 +40,9 @@ class _Excerpter:
     def blocks(self) -> Iterator[Node]:
         quoted = (line for line in self._lines if line.text.strip() and self._is_shown(line))
         has_table = sum(is_row(line.text) for line in self._lines) > 1  # A lone line with a bar in it is prose.
-        for in_table, lines in groupby(quoted, lambda line: has_table and is_row(line.text)):
-            yield from self._table_with_caption(list(lines)) if in_table else map(self._paragraph, lines)
+        for in_table, group in groupby(quoted, lambda line: has_table and is_row(line.text)):
+            lines = list(group)
+            yield from self._table_with_caption(lines) if in_table else map(self._paragraph, lines)
 
     def _paragraph(self, line: Segment) -> Node:
         spans = sentence_spans(line.text)

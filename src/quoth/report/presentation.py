@@ -118,7 +118,8 @@ class _Presenter:
     def _numbered(self, nodes: Sequence[Node], claims: Sequence[Claim]) -> tuple[Node, ...]:
         """`claims` are those that a citation or a mark among these nodes speaks for."""
         shown: list[Node] = []
-        for is_citation, run in groupby(_without_spaces_between_citations(nodes), lambda node: node.kind == "cite"):
+        for is_citation, group in groupby(_without_spaces_between_citations(nodes), lambda node: node.kind == "cite"):
+            run = list(group)
             shown += self._citations(cited_in(run), claims) if is_citation else [self._node(n, claims) for n in run]
         return tuple(shown)
 
