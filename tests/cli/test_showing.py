@@ -74,7 +74,7 @@ def test_a_terminal_shows_the_draft_and_then_the_answer_with_its_support_marked(
     world.page("report", f"{GROWTH} The canteen serves soup.")
     world.model.will(Say("Revenue grew 3.1 % {{3.1}}. That is all that there is to say.", delay=0.1))
     with Terminal(QUESTION, "--allow-host", "127.0.0.1") as terminal:
-        terminal.see("Sources", f"\x1b[1;33m{GROWTH}\x1b[0m")
+        terminal.see("[…]", "Sources", f"\x1b[1;33m{GROWTH}\x1b[0m")
         assert terminal.exit_status() in (0, 3)
     assert "canteen" not in terminal.output
 
