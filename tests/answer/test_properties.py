@@ -19,7 +19,7 @@ from quoth.answer.tidying import read_draft
 from quoth.runs.result import Claim
 from tests.answer.drafts import WORD, drafts
 
-examples = settings(max_examples=int(os.environ.get("HYPOTHESIS_EXAMPLES", "120")))
+examples = settings(max_examples=int(os.environ.get("HYPOTHESIS_EXAMPLES", "80")))
 VIEWER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
 
 

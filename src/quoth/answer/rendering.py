@@ -17,7 +17,7 @@ _LINE_OPENING = re.compile(
     r"""^(?: \d{1,9}(?=[.)](?:\s|$))                     # a numbered item
            | \[(?:\^?\d+|(?:⚠\ )?[a-z]+)\](?=:)          # a citation or a mark as a link's definition
            | (?= (?:[-+*]|\#{1,6})(?:\s|$) | > | ~~~ | :\s
-               | [-=_*|:\s]+$ ) )                        # a rule, or the line under a title or a table's head
+               | [*\s]+$ | [_\s]+$ | [-=|:\s]+$ ) )      # a rule, or the line under a title or a table's head
     """,
     re.VERBOSE,
 )

@@ -124,7 +124,7 @@ class _Reader:
         all_ids = tuple(dict.fromkeys((*cited_in(table.children), *ids)))
         columns = [(_as_context(cell.children), cited_in([cell])) for cell in head]
         for row in rows:
-            label, line, row_ids = words_of(row[0].children)[:LONGEST_CONTEXT], next(self._lines), cited_in(row)
+            label, line, row_ids = _as_context(row[0].children), next(self._lines), cited_in(row)
             if _ROW_NUMBER.fullmatch(label) and re.match(r"#|No\b|Nr\b|$", columns[0][0]):
                 label = f"#{label.strip('#.')}"
             for place, (cell, (column, column_ids)) in enumerate(zip(row, columns, strict=True)):
@@ -188,7 +188,9 @@ def _without(enumerators: set[str], text: str) -> str:
 
 
 def _as_context(nodes: Sequence[Node]) -> str:
-    return shorten(words, LONGEST_CONTEXT) if len(words := words_of(nodes)) > LONGEST_CONTEXT else words
+    """Sentence by sentence, so that it reads the same once there are marks between them."""
+    words = " ".join(words_of([node]) for node in nodes if node.kind == "statement") or words_of(nodes)
+    return shorten(words, LONGEST_CONTEXT) if len(words) > LONGEST_CONTEXT else words
 
 
 def _last_statement(paragraph: Node) -> Sequence[Node]:
