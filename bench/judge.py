@@ -12,7 +12,7 @@ from bench.checks import CITED, cite
 from bench.common import count, heading, parser, records, row, sample
 from quoth import Researcher
 from quoth.claims.checks import check
-from quoth.claims.judge import ModelJudge
+from quoth.claims.judge import Case, ModelJudge
 from quoth.errors import QuothError, UnusableReply
 from quoth.evidence.document import Block, Document
 from quoth.evidence.index import MemoryIndex
@@ -33,8 +33,8 @@ async def verdict(services, model, record):
     best = [each.passage for each in rank(record["claim"], MemoryIndex([reading]))] or reading.passages
     statement = cite(record["claim"], [run.id_of(each) for each in best[:CITED]])
     try:
-        claims = [(statement, check(statement, run.passages, QUESTION))]
-        opinions = (await ModelJudge(ModelCaller(run, "judge", model)).verdicts(QUESTION, claims)).verdicts
+        case = Case(QUESTION, [check(statement, run.passages, QUESTION)])
+        opinions = (await ModelJudge(ModelCaller(run, "judge", model)).verdicts(case)).verdicts
     except UnusableReply:
         return None
     return next((each.verdict for each in opinions if each.claim == 1), None)

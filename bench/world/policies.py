@@ -15,7 +15,7 @@ from bench.world.trial import Unscripted
 from bench.world.web import Web
 
 ANALYSIS_WORDS = 200
-CLAIM = re.compile(r"^Claim (\d+):", re.MULTILINE)
+CLAIM = re.compile(r"^Claim (\d+): (.*(?:\n  .*)*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,8 @@ DIALECTS = QUOTH, SMOLAGENTS
 
 
 def reply(prompt: Prompt, web: Web) -> Reply:
-    if _wants("verdicts", prompt) and CLAIM.search(prompt.seen):
-        return _verdicts(prompt)
+    if _wants("verdicts", prompt):
+        return _verdicts(prompt, web)
     if _wants("repairs", prompt) and INVENTION in prompt.seen:
         return as_json({"repairs": []})
     if not prompt.tools and (given := peer_policies.reply(prompt.seen, web)):
@@ -90,12 +90,18 @@ def _look_for(hop: Hop, prompt: Prompt, dialect: Dialect, web: Web) -> tuple[Too
     raise Unscripted(f"neither a search nor its top hits brought this into the prompt: {hop.fact}")
 
 
-def _verdicts(prompt: Prompt) -> Reply:
-    verdicts = [
-        {"claim": int(number), "verdict": "supported", "quote": "", "reason": ""}
-        for number in dict.fromkeys(CLAIM.findall(prompt.seen))
-    ]
-    return as_json({"verdicts": verdicts, "answered": True})
+def _verdicts(prompt: Prompt, web: Web) -> Reply:
+    """Only the fields that are asked for, since each takes time to write. The last call may have no claims."""
+    verdicts = [{"claim": int(number)} | _opinion(claim, web) for number, claim in CLAIM.findall(prompt.seen)]
+    return as_json({"verdicts": verdicts} | ({"answered": True} if 'Also give "answered"' in prompt.seen else {}))
+
+
+def _opinion(claim: str, web: Web) -> dict[str, str]:
+    if "It is a heading or a column's name." in claim:
+        return {"verdict": "no_claim"}
+    originals = (original for original, retold in web.retold.items() if claim.startswith(retold[:-1]))
+    quote = next(originals, "") if "give a quote." in claim else ""
+    return {"verdict": "supported"} | ({"quote": quote} if quote else {})
 
 
 def _wants(key: str, prompt: Prompt) -> bool:
