@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from quoth.claims.evidence import Part, parts_of
+from quoth.claims.evidence import Evidence, Part
 from quoth.claims.mentions import scales_in
 from quoth.claims.provenance import ORDINARY
 from quoth.claims.values import normalise
@@ -110,7 +110,7 @@ def support_of_figures(calculation: CitedPassage, source: CitedPassage) -> tuple
     for figures in (typed - ORDINARY, typed):
         found = tuple(
             Support(passage=source.id, quote=part.text, start=part.segment.start)
-            for part in parts_of(source.as_passage())
+            for _, part in Evidence({source.id: source.as_passage()}).parts
             if part.segment and any(math.isclose(size, figure) for size in _sizes(part) for figure in figures)
         )
         if found:
@@ -123,7 +123,7 @@ def _sizes(part: Part) -> Iterator[float]:
     for value in (each.value for each in part.mentions):
         yield from (float(digits.replace(",", "")) for digits in re.findall(r"\d[\d,]*(?:\.\d+)?", value.text))
         for size in (amount.size for amount in value.amounts):
-            yield from (size * scale for scale in (1, *value.scales))
+            yield from (size * scale for scale in (1, *value.scales, *value.unstated_scales))
             yield from (size / 100, 1 + size / 100) if value.kind == "percent" else ()
 
 
