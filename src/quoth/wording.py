@@ -13,6 +13,7 @@ class Wording:
     unchecked_file: str
     revisions: str
     references: str
+    legend: str
     closest: str
     supported: str
     tallies: Mapping[str, str]
@@ -48,6 +49,7 @@ ENGLISH = Wording(
     unchecked_file="written by the model; not checked",
     revisions="Corrected after the check",
     references="References",
+    legend="Highlighted words are what a claim rests on. Others are shown for comparison.",
     closest="Closest passages",
     supported="Claims supported: {} of {}",
     tallies={"inference": "{} inferred", "advice": "{} advice", "unchecked": "{} not judged"},
@@ -88,6 +90,7 @@ CHINESE = Wording(
     unchecked_file="由模型撰写，未经核对",
     revisions="核对后的更正",
     references="参考资料",
+    legend="高亮处为论断的依据，其余文字供对照。",
     closest="最相关的段落",
     supported="{1} 条论断中有 {0} 条获来源支持",
     tallies={"inference": "{} 条推论", "advice": "{} 条建议", "unchecked": "{} 条未经评判"},

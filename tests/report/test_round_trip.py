@@ -130,3 +130,12 @@ def test_a_large_pop_up_is_no_part_of_its_claim(format):
     text = "Europe has 310 staff and Asia 90."
     stored = result(f"{text[:-1]} [1].", claims=[claim(text, (1,))], passages=[table])
     assert cited_urls(stored, format) == [(text, table.url)]
+
+
+@pytest.mark.parametrize("format", DOCUMENTS)
+def test_many_quotations_from_one_source_make_no_claims(format):
+    texts = [f"The plant in {town} makes blades." for town in ("Esbjerg", "Aalborg", "Hull", "Cuxhaven", "Brest")]
+    passages = [passage(number, text, page=number) for number, text in enumerate(texts, 1)]
+    answer = " ".join(f"{each.text[:-1]} [{each.id}]." for each in passages)
+    stored = result(answer, claims=[claim(each.text, (each.id,)) for each in passages], passages=passages)
+    assert cited_urls(stored, format) == [(each.text, each.url) for each in passages]

@@ -63,6 +63,8 @@ class Report:
     findings: tuple[Node, ...]
     """The sections on conflicts, other failed claims, corrections and gaps."""
     references_heading: str
+    legend: str
+    """Under that heading. Without it `verify` can lose the heading, and take the quotations for claims."""
     references: tuple[Reference, ...]
     opened: tuple[tuple[Quotation, ...], ...]
     """What each citation opens, by the node's `excerpt`."""
@@ -93,6 +95,7 @@ def report_of(result: Result) -> Report:
         figures=tuple(_figure(number, *chart, words) for number, chart in enumerate(charts, 1)),
         findings=_fitted(list(_findings(result, shown, words))),
         references_heading=words.references if result.claims else words.closest,
+        legend=words.legend if result.claims and shown.sources else "",
         references=tuple(_reference(source, passages, words) for source in shown.sources),
         opened=tuple(_quotations(excerpts, passages, words) for excerpts in shown.excerpts),
         usage=one_line(" · ".join(filter(None, (SIGNATURE, result.mode, result.model, summary.usage_line(result))))),

@@ -135,6 +135,7 @@
 #show-all(report.findings)
 
 #if report.references != () { heading(report.references_heading) }
+#if report.legend != "" { block(sticky: true, text(9pt, fill: muted, report.legend)) }
 #for reference in report.references { entry(reference) }
 
 #block(above: 2.5em, width: 100%, inset: (top: 0.8em), stroke: (top: 0.5pt + hairline), {

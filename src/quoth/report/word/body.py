@@ -47,6 +47,8 @@ class Body:
         self._blocks(report.findings)
         if report.references:
             self._add("Heading1", [_run(report.references_heading)])
+        if report.legend:
+            self._add("SourceFacts", [_run(report.legend)])
         for reference in report.references:
             self._reference(reference)
         self._add("Usage", [_run(report.usage)])
