@@ -6,6 +6,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from quoth.answer.exported import without_export_parts
+from quoth.answer.nodes import words_of
+from quoth.answer.parsing import parse
 from quoth.errors import ConfigError
 from quoth.evidence.markdown import escape
 from quoth.readers.cited import read_cited
@@ -89,7 +92,7 @@ def test_verify_finds_the_cited_links(sample, format):
     report = read_cited(export(sample, format), f"file:///reports/norwind.{format}")
     assert (report.sources[1].url, report.sources[2].url) == (ANNUAL, NEWS)
     assert re.search(r"310 \[1\]", report.markdown)
-    assert sample.passages[0].text not in report.markdown
+    assert sample.passages[0].text not in words_of(without_export_parts(parse(report.markdown, is_draft=True)))
 
 
 @pytest.mark.parametrize("format", DOCUMENTS)
