@@ -63,7 +63,7 @@ def test_the_report_is_checked_against_sources_and_not_against_a_colleagues_note
 
 @both_modes
 def test_a_point_made_twice_stands_once(world, mode):
-    staff_up(world, REPORT + " Notably, Norwind grew 3.1% in 2023 {{3.1}}.")
+    staff_up(world, REPORT.replace("\n", " Notably, Norwind grew 3.1% in 2023 {{3.1}}.\n", 1))
     assert world.ask(REQUEST, mode=mode).answer.count("3.1") == 1
 
 

@@ -66,7 +66,7 @@ def test_with_no_evidence_an_invented_url_is_no_source_and_no_link(world):
     result = world.ask()
     assert (result.status, result.passages, result.confidence) == ("no_evidence", (), "low")
     assert [gap.target for gap in result.gaps] == [QUESTION, "Norwind growth"]
-    assert result.answer == "It grew 9 %, see [this] (`https://made.up/report`). [⚠ uncited]"
+    assert result.answer == "It grew 9 %, see [this]\\(`https://made.up/report`). [⚠ uncited]"
 
 
 def test_an_answer_from_memory_is_sent_back_once(world):

@@ -56,6 +56,7 @@ def passes(*args, **facts):
         ("GPT-4 came out", "GPT4 came out."),
         ("Set `max_connections`", "max_connections (integer)"),
         ("It says “steady … unremarkable”", "It was Steady, but unremarkable."),
+        ("数据来自“收入与项目参与调查”", "The data are from the Survey of Income and Program Participation."),
         ("She wrote “The Long Road Home”", "She wrote a novel."),
         ("It is at `https://a.example`", "A page."),
         ("Chile's GDP is 1.57 trillion", "Country | GDP (bn)\nChile | 1565"),

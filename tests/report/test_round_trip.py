@@ -110,12 +110,7 @@ def cited_urls(stored, format):
     return [(each.text, *(report.sources[number].url for number in each.ids)) for each in said]
 
 
-def misread(*formats, reason):
-    mark = pytest.mark.xfail(reason=reason, strict=True)
-    return [pytest.param(each, marks=[mark] * (each in formats)) for each in DOCUMENTS]
-
-
-@pytest.mark.parametrize("format", misread("html", "pdf", "docx", reason="the reader takes them for entries"))
+@pytest.mark.parametrize("format", DOCUMENTS)
 def test_quoted_words_that_open_with_a_number_are_no_entries(format):
     texts = "2. Install it from https://other.example/x now.", "Year | Sales\n3 | 310\n4 | 90", "Three."
     passages = [passage(number, text, f"https://a.example/{number}") for number, text in enumerate(texts, 1)]
@@ -124,7 +119,7 @@ def test_quoted_words_that_open_with_a_number_are_no_entries(format):
     assert cited_urls(stored, format) == [(each.text, f"https://a.example/{each.passages[0]}") for each in claims]
 
 
-@pytest.mark.parametrize("format", misread("html", reason="the reader takes a large pop-up for part of the page"))
+@pytest.mark.parametrize("format", DOCUMENTS)
 def test_a_large_pop_up_is_no_part_of_its_claim(format):
     table = passage(1, "Region | Staff | Sites | Ships | Docks\nEurope | 310 | 12 | 5 | 2\nAsia | 90 | 7 | 4 | 1")
     text = "Europe has 310 staff and Asia 90."

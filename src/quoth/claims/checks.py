@@ -9,7 +9,7 @@ from quoth.answer.statements import Statement
 from quoth.claims.agreement import names
 from quoth.claims.evidence import Evidence, Part
 from quoth.claims.mentions import Mention, Setting, mentions_in, scales_in, telling_terms
-from quoth.claims.quotations import is_verbatim, quotations_in
+from quoth.claims.quotations import is_translated_name, is_verbatim, quotations_in
 from quoth.evidence.passage import Passage, with_inputs
 from quoth.evidence.urls import url_key
 
@@ -57,7 +57,8 @@ def check(statement: Statement, passages: Mapping[int, Passage], question: str) 
     for label in (statement.row, statement.column):
         unstated = (each for each in mentions_in(label) if not (evidence.stating(each) or table.stating(each)))
         missing += (Missing(each) for each in unstated if _is_firm(each) and not label.startswith("#"))
-    unquoted = (each for each in quotations_in(statement) if not is_verbatim(each, f"{evidence.text}\n{question}"))
+    quoted = (each for each in quotations_in(statement) if not is_translated_name(each, evidence.text))
+    unquoted = (each for each in quoted if not is_verbatim(each, f"{evidence.text}\n{question}"))
     return CheckResult(statement, evidence, "", next(unquoted, ""), tuple(missing), tuple(dict.fromkeys(anchors)))
 
 

@@ -23,6 +23,11 @@ def is_verbatim(quotation: str, text: str) -> bool:
     return bool(pieces)
 
 
+def is_translated_name(quotation: str, text: str) -> bool:
+    """Chinese puts names in quotation marks, and a translated one cannot be the source's words."""
+    return bool(re.fullmatch(f"[{UNSPACED}]{{1,12}}", quotation)) and not re.search(f"[{UNSPACED}]", text)
+
+
 def _wording(text: str) -> str:
     return f" {' '.join(words(re.sub(f'[{UNSPACED}]', lambda character: f' {character[0]} ', text)))} "
 

@@ -135,7 +135,7 @@ def view(run: RunId, server: State) -> View:
 def passage_view(run: RunId, passage: Number, server: State) -> PassageView:
     """A whole passage as such a tree, in which its table is a table."""
     stored = server.history.passage(run, passage)
-    return PassageView(passage=stored, blocks=excerpt_of(stored, []).blocks)
+    return PassageView(passage=stored, blocks=excerpt_of(stored, (), ()).blocks)
 
 
 @router.post("/api/markdown", response_model_exclude_defaults=True)

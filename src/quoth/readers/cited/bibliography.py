@@ -154,7 +154,7 @@ def _untitled(lines: list[Line], listed: set[int]) -> Iterator[int]:
 def _entries(lines: list[Line]) -> Iterator[str]:
     """A numbered entry may go on in further lines, and the footnotes of a page may have run into one."""
     texts: list[str] = []
-    for line in lines:
+    for line in _without_quotations(lines):
         if line.kind == "note":
             yield line.text
         elif texts and _keys(texts[-1]) and not _keys(line.text) and line.kind == "text" and len(texts[-1]) < 3_000:
@@ -169,6 +169,14 @@ def _entries(lines: list[Line]) -> Iterator[str]:
             yield text[: cut.start()]
             text = text[cut.end() :]
         yield text
+
+
+def _without_quotations(lines: list[Line]) -> list[Line]:
+    """Words or a table's row quoted under [1] may open with a 2, which is not the entry if there is a [2]."""
+    numbers = [_NUMBER.match(visible(line.text[:100])) for line in lines]
+    bracketed = {number[1] for number in numbers if number and number[1]}
+    placed = zip(lines, numbers, strict=True)
+    return [line for line, number in placed if line.kind == "note" or not (number and number[3] in bracketed)]
 
 
 def _keys(text: str) -> list[str]:

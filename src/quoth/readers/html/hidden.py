@@ -94,6 +94,8 @@ def _is_panel(element: ElementNode) -> bool:
 
 def _is_shown_by_script(element: ElementNode) -> bool:
     """Whether it is a whole part of the page, or what the button or question before it opens."""
+    if attribute(element, "role") == "tooltip":
+        return False
     if _STREAMED.fullmatch(attribute(element, "id")) or count(element, "*") >= _ELEMENTS_OF_A_WIDGET:
         return True
     before = element.previous_element_sibling
