@@ -44,3 +44,22 @@ def test_equal_calls_in_flight_are_one_call(world, tmp_path):
     (tmp_path / "report.md").write_text(f"{paragraph}\n\n" * 3)
     result = world.follow(quoth.Researcher(allow_hosts=["127.0.0.1"]).verify("report.md"))
     assert (result.status, len(result.claims), len(world.model.asked)) == ("answered", 15, 2)
+
+
+def test_a_correction_below_the_sources_is_checked(world, tmp_path):
+    (tmp_path / "source.md").write_text("Revenue was $48.2 million. The company has 310 employees.")
+    (tmp_path / "report.md").write_text(
+        "Revenue was $48.2 million [1].\n\n## Sources\n\n1. [Annual report](source.md)\n\n"
+        "Correction: the company has 900 employees [1]."
+    )
+    result = world.follow(quoth.Researcher().verify("report.md"))
+    assert [claim.verdict for claim in result.claims] == ["supported", "contradicted"]
+
+
+def test_a_dead_link_does_not_excuse_what_another_source_contradicts(world, server, tmp_path):
+    page = world.page("report", GROWTH)
+    (tmp_path / "report.md").write_text(
+        f"Revenue at Norwind grew 13 % [4][7].\n\n[4] {server.url}/dead\n\n[7] {page}\n"
+    )
+    result = world.follow(quoth.Researcher(allow_hosts=["127.0.0.1"]).verify("report.md"))
+    assert (result.claims[0].verdict, result.source_numbers) == ("contradicted", {page: 7})

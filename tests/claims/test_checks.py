@@ -57,6 +57,10 @@ def passes(*args, **facts):
         ("Set `max_connections`", "max_connections (integer)"),
         ("It says “steady … unremarkable”", "It was Steady, but unremarkable."),
         ("数据来自“收入与项目参与调查”", "The data are from the Survey of Income and Program Participation."),
+        ("Quiet hours are 22:00–07:00", "Quiet hours run from 10 p.m. to 7 a.m."),
+        ("租期为18个月", "租期一年半。"),
+        ("押金为5万元", "合同押金为人民币伍万元整。"),
+        ("Diluted EPS was 42 cents", "(in thousands)\nItem | 2024\nDiluted EPS | 0.42"),
         ("She wrote “The Long Road Home”", "She wrote a novel."),
         ("It is at `https://a.example`", "A page."),
         ("Chile's GDP is 1.57 trillion", "Country | GDP (bn)\nChile | 1565"),
@@ -189,6 +193,54 @@ def test_a_small_number_among_other_words_counts_only_if_the_judge_points_at_it(
     assert not passes("The wing sleeps 7", source)
     assert not passes("The wing sleeps 7", source, quote="The wing was rebuilt")
     assert passes("The wing sleeps 7", source, quote="7 beds in all")
+
+
+ACCOUNTS = """(in thousands of USD)
+Item | 2024 | 2023 | 2022
+Revenue | 48,200 | 41,500 | 36,000
+Gross margin | 39.6% | 36.6% | 33.3%"""
+RENT = "The base rent is $950. The service charge is $230. Rent increases by 3% on each anniversary."
+MIETE = "Die Kaltmiete beträgt 950 €. Die Nebenkosten betragen 230 €."
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "working"),
+    [
+        ("You pay $1,180", RENT, "950 + 230"),
+        ("The monthly payment is $1,180", RENT, "950 + 230"),
+        ("The rent next year is $978.50", RENT, "950 * 1.03"),
+        ("Rent rises to $978.50", RENT, "950 * (1 + 3/100)"),
+        ("Die Warmmiete beträgt 1.180 €", MIETE, "950 + 230"),
+        ("Die Jahreskaltmiete beträgt 11.400 €", MIETE, "950 * 12"),
+        ("Gross margin rose 300 basis points", ACCOUNTS, "(39.6 - 36.6) * 100"),
+        ("The two-year CAGR was 15.7%", ACCOUNTS, "((48200/36000)^(1/2) - 1) * 100"),
+        ("Revenue was 1.3x its 2022 level", ACCOUNTS, "48200 / 36000"),
+    ],
+)
+def test_fair_working_passes_however_the_claim_is_worded(claim, source, working):
+    assert passes(claim, source, working=[working])
+
+
+def test_a_figure_that_the_source_gives_otherwise_cannot_be_worked_out():
+    assert not passes("The base rent is $1,180", RENT, working=["950 + 230"])
+    assert not passes("Revenue was $48.2 billion in 2024", ACCOUNTS)
+
+
+@pytest.mark.parametrize(("end", "holds"), [("February 28, 2027", True), ("February 28, 2026", False)])
+def test_the_end_of_a_period_follows_from_its_start(end, holds):
+    term = "The term begins on March 1, 2025 and runs for 24 months."
+    assert passes(f"The lease ends on {end}", term, quote=term) is holds
+
+
+def test_support_takes_in_a_lists_lead_and_a_rows_figures():
+    def quotes(claim, source):
+        return [each.quote for each in ruling(claim, source).support]
+
+    assert quotes("Smoking is prohibited", "These are prohibited:\nsmoking\npets") == [
+        "These are prohibited:",
+        "smoking",
+    ]
+    assert "36000" in quotes("West led in Q2", "region | quarter | revenue\nWest | Q1 | 21600\nWest | Q2 | 36000")
 
 
 def test_a_value_of_the_question_may_be_denied():

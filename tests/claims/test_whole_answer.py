@@ -189,3 +189,15 @@ def test_a_follow_up_can_use_what_was_calculated(world, tmp_path):
     assert world.ask("What do sales total?", docs=["sales.csv"], session="sums").status == "answered"
     world.model.will(call("python", code="print(161680 / 12)"), "That is 13,473 a month {{13473}}.")
     assert verdicts_of(world.ask("And per month?", session="sums")) == ["supported"]
+
+
+def test_an_abbreviation_before_a_number_does_not_end_a_claim(world):
+    result = ask(world, "Die Miete beträgt gem. § 5 Abs. 1 max. 2.450 Euro {{2,450}}.")
+    assert len(result.claims) == 1
+
+
+def test_a_caption_outside_a_tables_passage_gives_its_scale(world, tmp_path):
+    table = "| Item | 2024 |\n|---|---|\n| Revenue | 48,200 |"
+    (tmp_path / "results.md").write_text(f"# Results\n(in thousands of USD, except per share data)\n\n{table}")
+    world.model.will("Revenue was $48.2 million {{48,200}}. Revenue was $48.2 billion {{48,200}}.")
+    assert [each.has_failed for each in world.ask("Revenue?", docs=["results.md"]).claims] == [False, True]

@@ -12,6 +12,8 @@ DOWN, ENTER, CTRL_C = "\x1b[B", "\r", "\x03"
 class Terminal:
     def __init__(self, *arguments, columns=100, **variables):
         environment = os.environ | {"TERM": "xterm-256color", "PROMPT_TOOLKIT_NO_CPR": "1"} | variables
+        for name in ("COLUMNS", "LINES"):  # Set in parallel runs, where they would overrule the terminal's size.
+            environment.pop(name, None)
         command = [sys.executable, ["-m", "quoth", *map(str, arguments)]]
         self._child = pexpect.spawn(*command, env=environment, encoding="utf-8", timeout=120, dimensions=(40, columns))
         self._child.logfile_read = self._log = io.StringIO()

@@ -71,6 +71,19 @@ def test_a_cell_is_followed_by_its_row_and_column(ask):
     assert after("Region,Staff,Sites\nAsia,3100,7\n").state == "gone"
 
 
+def test_rows_with_the_same_first_cell_are_told_apart(ask):
+    table = "region,quarter,revenue\nWest,Q1,{}\nWest,Q2,{}\n"
+    after = ask("a.csv", table.format(21600, 36000), "Revenue in the West?", "West had 36,000 in Q2 {{West}}.")
+    assert differences(after(table.format(36000, 21600))) == (["36000"], ["21600"])
+    assert differences(after(table.format(21600, 3600))) == (["36000"], ["3600"])
+
+
+def test_a_lists_item_changes_with_its_lead(ask):
+    text = "The following are {}:\n\n- smoking\n- subletting\n"
+    after = ask("a.md", text.format("prohibited"), "Is smoking prohibited?", "Smoking is prohibited {{smoking}}.")
+    assert after(text.format("permitted")).state != "holding"
+
+
 def test_a_new_scale_above_a_table_changes_its_cells(ask):
     text = (
         "<table><caption>In thousands</caption><tr><th>Region<th>Sales<tr><td>Europe<td>310<tr><td>Asia<td>90</table>"

@@ -24,7 +24,9 @@ MAX_PERIODS = 100
 PERIODS = (4, 7, 12, 24, 30, 52, 60, 360, 365, 365.25, 3600)
 
 _PERIOD_WORD = re.compile(
-    "|".join([r"\b(?:annual|quarter|month|week|year|daily|hour|p\.a\.)|[年月周天日季]"])
+    "|".join(
+        [r"\b(?:annual|quarter|month|week|year|daily|hour|p\.a\.)|jahr|jähr|monat|annuel|anual|mensu|[年月周天日季]"]
+    )
     + "".join(rf"|\b{word}\b" for word, unit in UNITS.items() if unit.dimension == "time" and len(word) > 2),
     re.IGNORECASE,
 )
@@ -108,6 +110,8 @@ def _readings(
             size = amount.size * (scale if scale in (*value.scales, *value.unstated_scales) else 1)
             if value.kind == "percent" and any(math.isclose(number, each) for each in (size, size / 100)):
                 found.setdefault(_Quantity(size / 100, "ratio"), mention)
+            elif value.kind == "percent" and math.isclose(abs(number - 1), size / 100):  # 1.03 for a rise of 3 %.
+                found.setdefault(_Quantity(number, "ratio"), mention)
             elif value.kind != "percent" and _is_written_as(number, amount.size, value):
                 unit = value.unit
                 dimension = "date" if value.kind in ("year", "date") else unit.dimension if unit else ""

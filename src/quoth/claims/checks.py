@@ -129,6 +129,7 @@ def _is_from_question(mention: Mention, rival: Mention | None, asked: Evidence, 
 
 
 def _is_firm(mention: Mention) -> bool:
-    """A count in words, as in "two sources", is often the writer's own, and is left to the judge."""
+    """A count in words, as in "two sources" or "two years", is often the writer's own, and is left to the judge."""
     value = mention.value
-    return value.spelling == "digits" or (value.spelling == "words" and bool(value.unit or value.kind == "percent"))
+    is_measure = value.kind == "percent" or bool(value.unit and value.unit.dimension != "time")
+    return value.spelling == "digits" or (value.spelling == "words" and is_measure)

@@ -8,8 +8,9 @@ from urllib.parse import unquote
 
 from quoth.claims.agreement import names
 from quoth.claims.mentions import Mention, Setting, mentions_in, scales_in, telling_terms
+from quoth.claims.normalising import normalise
 from quoth.claims.units import units_named
-from quoth.claims.values import Amount, normalise
+from quoth.claims.values import Amount
 from quoth.evidence.passage import Passage, PassageKind
 from quoth.evidence.segments import Segment, segments
 

@@ -6,13 +6,15 @@ The judge has to quote the words that imply it, and code has to find both the wo
 import contextlib
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
+from itertools import product
 
 from quoth.claims import spellings
 from quoth.claims.agreement import is_like, is_within
 from quoth.claims.evidence import Evidence
 from quoth.claims.mentions import Mention, mentions_in
 from quoth.claims.quotations import is_verbatim
+from quoth.claims.units import YEAR
 from quoth.claims.values import Value
 
 DAYS_APART = 7
@@ -58,8 +60,22 @@ def _could_date(words: str, value: Value, stated: list[Value]) -> bool:
         months = {spellings.MONTHS.get(word.lower()) for word in re.findall(r"[A-Z]\w+", words)}
         return not value.days or (value.days[0][1] in months and not value.days[0][2])
     days = [day for each in stated for day in _full_dates(each)]
+    if any(abs(day - end) <= timedelta(days=1) for day in _full_dates(value) for end in _ends(days, words)):
+        return True
     is_near = any(abs((day - other).days) <= DAYS_APART for day in _full_dates(value) for other in days)
     return is_near and bool(_NEAR_DAY.search(words)) and not any(each.value.days for each in mentions_in(words))
+
+
+def _ends(starts: list[date], words: str) -> Iterator[date]:
+    """Of the periods that the words name, counted either way from each of these days."""
+    for period in (each.value for each in mentions_in(words)):
+        if period.unit and period.unit.dimension == "time":
+            seconds = period.amounts[0].size * period.unit.factor
+            for start, sign in product(starts, (1, -1)):
+                with contextlib.suppress(ValueError, OverflowError):
+                    year, month = divmod(start.year * 12 + start.month - 1 + sign * round(seconds * 12 / YEAR), 12)
+                    is_in_days = period.unit.factor < YEAR / 12
+                    yield start + sign * timedelta(seconds=seconds) if is_in_days else date(year, month + 1, start.day)
 
 
 def _full_dates(value: Value) -> Iterator[date]:

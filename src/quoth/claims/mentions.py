@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from quoth.claims import spellings
 from quoth.claims.agreement import ANY_SCALE, agrees, is_like, is_within
+from quoth.claims.normalising import normalise
 from quoth.claims.units import Unit, are_kin, unit_in
-from quoth.claims.values import Value, find_values, normalise
+from quoth.claims.values import Value, find_values
 from quoth.evidence.language import FUNCTION_WORDS
 from quoth.evidence.terms import terms
 
@@ -22,6 +23,7 @@ _NAMED_SCALE = re.compile(
     re.IGNORECASE,
 )
 _PERCENT_LABEL = re.compile(r"%|per ?cent|百分比", re.IGNORECASE)
+_RATE_LABEL = re.compile(r"\bper (?!cent)|\bEPS\b|每股|人均", re.IGNORECASE)
 _NAME_BEFORE = re.compile(
     r"(?:(?<=\S )[A-Z][A-Za-z]*[a-z]|^(?!About|Around|Over|Nearly|Some|Roughly|Only|The)[A-Z]\w+"
     r"|version|release|section|§) $"
@@ -126,6 +128,8 @@ class Mention:
 def mentions_in(text: str, *, row: str = "", column: str = "", setting: Setting | None = None) -> list[Mention]:
     setting = setting or Setting()
     text, labels = normalise(text), (normalise(column), normalise(row))
+    if _RATE_LABEL.search(" ".join(labels)):  # As in "(in millions, except per share)".
+        setting = replace(setting, scales=(), declared=())
     scales = next(filter(None, map(scales_in, labels)), setting.scales)
     row_terms, column_terms = telling_terms(row), telling_terms(column)
     found = []

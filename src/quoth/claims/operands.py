@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from quoth.claims.evidence import Part
 from quoth.claims.mentions import Mention
 
-# A difference this close to one of its operands is more likely that operand, miscopied.
-NEAR = 1.25
+# A result within these factors of an operand may be that operand, miscopied: always, and if it stands in its place.
+NEAR, SAME_ORDER = 1.1, 4
 
 _SAYS_COMBINED = re.compile(
     r"\b(?:total\w*(?! (?:growth|change))|sums?|adds? up|plus|minus|combined|together|average\w*|mean|net|remain\w*|"
-    r"left|insgesamt)\b|合计|共|总计|平均",
+    r"left|all-in|in all|overall|zusammen|\w*gesamt\w*)\b|合计|共|总计|平均",
     re.IGNORECASE,
 )
 _SAYS_COMPARED = re.compile(
@@ -75,16 +75,20 @@ class Derivation:
         ratios = [size / each for each in sizes if size and each]
         if any(math.isclose(power := math.log10(each), round(power), abs_tol=1e-4) for each in ratios):
             return len(others) == 1 and not (self._is_own(others[0]) or claimed.kind == "percent" != operand.value.kind)
-        is_in_place = not operand.is_in_table or self.claimed.similarity(operand, self.terms)
-        if not (is_in_place and self.claimed.is_rival(operand)) or _SAYS_COMBINED.search(self.text):
+        if not (self.claimed.is_rival(operand) and all(map(self.claimed.is_rival, others))):
             return False
-        if _SAYS_COMPARED.search(self.text) and not any(1 / NEAR < each < NEAR for each in ratios):
+        if _SAYS_COMBINED.search(self.text) or all((each.topic - operand.topic) & self.terms for each in others):
             return False
-        return not all(self._is_factor(each) or (each.topic - operand.topic) & self.terms for each in others)
+        factor = min((max(each, 1 / each) for each in ratios), default=math.inf)
+        is_restated = factor < SAME_ORDER and self._is_in_place(operand) and not _SAYS_COMPARED.search(self.text)
+        return is_restated or factor < NEAR
 
-    def _is_factor(self, operand: Mention) -> bool:
-        """As the 6 of "6 months' rent"."""
-        return self._is_given(operand) and not self.claimed.is_rival(operand)
+    def _is_in_place(self, operand: Mention) -> bool:
+        """Whether the claim speaks of nothing but what the source gives this figure for."""
+        if operand.is_in_table:
+            return bool(self.claimed.similarity(operand, self.terms))
+        part, topic = self.parts.get(operand), self.claimed.topic
+        return bool(part and len(topic) > 1 and topic <= part.terms)
 
     def _is_own(self, operand: Mention) -> bool:
         return any(each.is_stated_by(operand) for each in self.own)

@@ -9,10 +9,11 @@ from quoth.answer.rendering import render_line
 from quoth.answer.statements import Statement
 from quoth.claims import spellings
 from quoth.claims.checks import evidence_for
+from quoth.claims.normalising import normalise
 from quoth.claims.quotations import quotations_in
 from quoth.claims.support import FINDABLE_SHARE, share_found
 from quoth.claims.units import UNIT_WORD
-from quoth.claims.values import find_values, normalise
+from quoth.claims.values import find_values
 from quoth.evidence.display import show_passages
 from quoth.evidence.index import MemoryIndex
 from quoth.evidence.passage import with_inputs

@@ -1,6 +1,6 @@
 """Finding a claim's support: the sentences and cells of its passages that bear it out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from quoth.answer.statements import Statement
@@ -52,6 +52,7 @@ def find_support(statement: Statement, evidence: Evidence, anchors: Iterable[Loc
         if gain(best)[0] < (NEW_TERMS if chosen else 1) and (chosen or not gain(best)[1]):
             break
         chosen.append(best)
+    chosen += [each for each in candidates if each not in chosen and _completes(each, chosen, wanted)]
     if statement.kind != "cell":  # Each citation is to open something of its own passage.
         for cited in (each for each in statement.ids if each not in dict(chosen)):
             best = max((each for each in candidates if each[0] == cited), key=gain, default=(0, Part("")))
@@ -74,6 +75,18 @@ def closest_support(
     cited = {each: passages[each].as_passage() for each in claim.passages if each in passages}
     checked = check(replace(statement or Statement((), claim.text), ids=tuple(cited), nearby=()), cited, "")
     return find_support(checked.statement, checked.evidence, checked.anchors)
+
+
+def _completes(candidate: Located, chosen: Sequence[Located], wanted: frozenset[str]) -> bool:
+    """The line that introduces a list's item, and the figures of a row of which only labels were chosen."""
+    number, part = candidate
+    beside = [each.segment for passage, each in chosen if passage == number and each.segment]
+    if not (segment := part.segment) or not beside:
+        return False
+    if not segment.is_cell:
+        return part.text.endswith((":", "：")) and bool(part.terms & wanted) and segment.start < beside[0].start
+    row = [each for each in beside if each.is_cell and each.line == segment.line]
+    return bool(row and segment.is_figure) and not any(each.is_figure for each in beside)
 
 
 def _located(evidence: Evidence) -> list[Located]:

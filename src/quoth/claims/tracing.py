@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from quoth.claims.evidence import Evidence, Part
 from quoth.claims.mentions import scales_in
+from quoth.claims.normalising import normalise
 from quoth.claims.provenance import ORDINARY
-from quoth.claims.values import normalise
 from quoth.evidence.passage import OUTPUT, Passage
 from quoth.evidence.segments import Segment, cells, is_row, segments
 from quoth.evidence.terms import key_terms, share_held, terms
@@ -39,9 +39,11 @@ class Place:
         above = self.passage.text[: self.segment.start].split("\n")[:-1] if self.segment.is_cell else []
         return next((line for line in reversed(above) if not is_row(line) and scales_in(normalise(line))), "")
 
-    @property
-    def first_cell(self) -> str:
-        return cells(self.passage.text[: self.segment.end].rpartition("\n")[2])[0].text
+    @functools.cached_property
+    def other_cells(self) -> list[str]:
+        """Those of its row, with its own left blank."""
+        row = cells(self.passage.text[self.segment.line :].partition("\n")[0], self.segment.line)
+        return ["" if each.start == self.segment.start else each.text for each in row]
 
     def __str__(self) -> str:
         labels = " › ".join(filter(None, (self.segment.row, self.segment.column)))
@@ -128,11 +130,19 @@ def _sizes(part: Part) -> Iterator[float]:
 
 
 def _cell(old: Place, places: Sequence[Place]) -> Place | None:
-    row = [each for each in places if each.segment.row == old.segment.row]
-    row = row or [each for each in places if each.first_cell == old.first_cell]
-    column = [each for each in row if each.segment.column == old.segment.column]
+    """In the row that is most like its own. Labels such as "West" and "Q2" count before figures, which may change."""
+
+    def likeness(new: Place) -> tuple[int, int]:
+        shared = set(old.other_cells) & set(new.other_cells) - {""}
+        shared |= {old.words} & {new.words}
+        return sum(not Segment(each, 0).is_figure for each in shared), len(shared)
+
     # A first cell has no label but itself, so no other can be taken for an edit of it.
-    return _same(old, column) or (column[0] if column and old.segment.row else _same(old, row))
+    rows = [each for each in places if each.other_cells[0] == old.other_cells[0]]
+    rows = rows if old.segment.row else [each for each in rows if each.words == old.words]
+    column = [each for each in rows if each.segment.column == old.segment.column]
+    same = [each for each in rows if each.words == old.words]  # If the column was renamed.
+    return max(column or same, key=likeness, default=None)
 
 
 def _sentence(old: Place, places: Sequence[Place]) -> Place | None:

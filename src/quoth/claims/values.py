@@ -2,7 +2,6 @@
 
 import functools
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -109,33 +108,9 @@ _HEDGE = re.compile(
     re.IGNORECASE,
 )
 _DENIED = re.compile(r"(?:\bno|\bnot|\bnever|n't|nicht|不|未) ?$", re.IGNORECASE)
-_FISCAL_YEAR = re.compile(r"\b[FC]Y ?'?(?=(\d\d)(\d\d)?\b)")
-_QUARTER = re.compile(
-    r"\b(first|second|third|fourth|[1-4](?:st|nd|rd|th))[ -](?:fiscal )?quarter\b|第?([一二三四1-4])季度", re.IGNORECASE
-)
 _DECADE = re.compile(r"\d{3}0s")
 _ITEM_NUMBER = re.compile(r"(?<=\()\d\) (?![mb]illion)[^\W\d]")
 _RANGE = re.compile(r" ?(?:[-–—~/]|to|and|or|bis|到|至) ?[$€£]?")
-
-
-def normalise(text: str) -> str:
-    """One spelling for digits, spaces and hyphens. A superscript stays apart from its base."""
-    text = re.sub("(?<=\\d)[⁰¹²³⁴-⁹⁻]+", lambda power: "^" + power[0], text)
-    text = re.sub(r"\^\{(-?\d+)\}", r"^\1", text.replace("{,}", ",").replace("\\times", "×"))  # LaTeX
-    text = unicodedata.normalize("NFKC", text.replace("，", "， ")).translate(str.maketrans("٫٬٪‐‑−’", ".,%---'"))
-    text = re.sub(r"[^\x00-\x7f](?<=\d)", lambda digit: str(int(digit[0])), text)
-    text = _QUARTER.sub(_as_quarter, _FISCAL_YEAR.sub(lambda year: "fiscal " if year[2] else "fiscal 20", text))
-    text = re.sub(r"(\d+)[多余]([万亿]?)", r"超过\1\2", text)
-    return re.sub(r"(\d{1,4})亿(\d{1,4})万|(\d{1,4})万(\d)千", _one_scale, text)
-
-
-def _as_quarter(match: re.Match[str]) -> str:
-    word = (match[1] or match[2]).lower()
-    return f" Q{spelt.LOOSE_NUMBERS.get(word) or spelt.CHINESE_DIGITS.get(word) or word[0]} "
-
-
-def _one_scale(match: re.Match[str]) -> str:
-    return f"{match[1]}.{int(match[2]):04}亿" if match[1] else f"{match[3]}.{match[4]}万"
 
 
 def find_values(text: str, like: str = "") -> list[Value]:

@@ -143,7 +143,7 @@ def _explain(
         if pointed_at := _pointed_at(opinion.quote, missing, checked.evidence):
             unexplained.remove(missing)
             anchors.append(pointed_at)
-        elif (not missing.rival or missing.mention.value.hedge) and implies(
+        elif (not missing.rival or missing.mention.value.hedge or missing.mention.value.days) and implies(
             opinion.quote, missing.mention, checked.evidence
         ):
             unexplained.remove(missing)

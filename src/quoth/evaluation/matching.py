@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from quoth.answer.parsing import parse
 from quoth.answer.statements import statements
-from quoth.claims.values import Value, find_values, normalise
+from quoth.claims.normalising import normalise
+from quoth.claims.values import Value, find_values
 from quoth.evidence.terms import UNSPACED
 from quoth.runs.result import Result
 

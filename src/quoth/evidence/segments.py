@@ -9,6 +9,7 @@ from quoth.evidence.sentences import sentence_spans
 MAX_LABEL_LENGTH = 60
 
 _CELL = re.compile(r"(?:\\\||[^|])+|(?<![^|])(?![^|])")
+_FIGURE = re.compile(r"(?!(?:19|20)\d\d$)\W*\d[\d\W]*")
 _IS_ROW = re.compile(r"(?:^| )\|(?: |$)")
 
 
@@ -19,6 +20,12 @@ class Segment:
     row: str = ""
     column: str = ""
     is_cell: bool = False
+    line: int = 0
+    """For a cell, where its row starts."""
+
+    @property
+    def is_figure(self) -> bool:
+        return bool(_FIGURE.fullmatch(self.text))
 
     @property
     def end(self) -> int:
@@ -36,7 +43,7 @@ def segments(text: str, start: int = 0) -> Iterator[Segment]:
         for place, cell in enumerate(row):
             if cell.text:
                 column = header[place] if header and place < len(header) else ""
-                yield Segment(cell.text, cell.start, " ".join(labels), column, is_cell=True)
+                yield Segment(cell.text, cell.start, " ".join(labels), column, is_cell=True, line=line.start())
                 # A row is known by its first cell, and by the short words that follow it.
                 if not labels or (len(cell.text) <= MAX_LABEL_LENGTH and not re.search(r"\d", cell.text)):
                     labels.append(cell.text)

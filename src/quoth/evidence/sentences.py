@@ -10,7 +10,11 @@ _END = re.compile(
 )
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Gov|Sen|Rep|Rev|Lt|Col|Capt|No|Nr|Fig|Vol|Art|Sec|vs|v|al|approx|ca|"
-    r"cf|pp?|Inc|Ltd|Corp|Co|bzw|inkl|ggf|vgl|Mio|Mrd|Tsd|Jan|Feb|Aug|Sept?|O[ck]t|Nov|De[cz]|[A-ZА-Яzud])|\w\.[a-z])\.$"
+    r"cf|pp?|Inc|Ltd|Corp|Co|bzw|inkl|exkl|zzgl|gem|evtl|ggf|vgl|Mio|Mrd|Tsd|Jan|Feb|Aug|Sept?|O[ck]t|Nov|De[cz]|[A-ZА-Яzud])|\w\.[a-z])\.$"
+)
+# These can also end a sentence, but not before a number.
+_BEFORE_NUMBER = re.compile(
+    r"\b(?:abs|art|gem|max|min|mind|lt|rd|zzgl|ziff|para|ch|est|no|nos|ref|tel|sec)\.$", re.IGNORECASE
 )
 _GERMAN_ORDINAL = re.compile(r"\b(?:[AaIi]m|[Vv]om|[Zz]um|[Dd](?:e[rnms]|ie|as)|[Bb]is|[Aa]b) \d\d?\.$")
 
@@ -40,5 +44,9 @@ def _continues(text: str, end: re.Match[str]) -> bool:
     return bool(
         text[end.end() : end.end() + 1].islower()
         or _ABBREVIATION.search(text, max(0, at - 8), end.end("stop"))
+        or (
+            re.match(r"[\d§$€£]", text[end.end() : end.end() + 1])
+            and _BEFORE_NUMBER.search(text, max(0, at - 8), at + 1)
+        )
         or _GERMAN_ORDINAL.search(text, max(0, at - 8), at + 1)
     )

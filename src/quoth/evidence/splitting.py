@@ -1,6 +1,7 @@
 """Cutting a document into passages that can be read and cited on their own."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,6 +14,9 @@ from quoth.evidence.terms import terms
 MAX_CHARACTERS = 1100
 MAX_CHARACTERS_CJK = 450
 MAX_LABEL = 200
+
+# A line such as "(in thousands)" above a table counts as a heading of all its rows.
+_TABLE_NOTE = re.compile(r"[(（\[].{2,120}[)）\]]|单位[:：].{1,30}")
 
 
 def split(document: Document, kind: PassageKind = "text") -> SplitDocument:
@@ -60,8 +64,12 @@ def _joins(last: Block, block: Block, size: int, limit: int) -> bool:
 def _under_headings(blocks: tuple[Block, ...]) -> Iterator[tuple[str, Block]]:
     """Each block with the headings above it. A heading with nothing under it is text itself, so that none is lost."""
     headings: list[Block] = []
-    section = ""
+    section = note = ""
     for block, following in zip(blocks, (*blocks[1:], None), strict=False):
+        if block.kind == "row":
+            yield " › ".join(filter(None, (section, note))), block
+            continue
+        note = block.text if block.kind == "text" and _TABLE_NOTE.fullmatch(block.text) else ""
         if block.kind != "heading":
             yield section, block
             continue

@@ -31,6 +31,7 @@ _NUMBER = re.compile(
 )
 _DATED = re.compile(rf"\D{{2,300}}?(?:[(.,] ?|\w\. ){YEAR}[).,;:]")
 _ADDRESS_AT_EDGE = re.compile(rf"^(?:\ufdd0|http)|{ADDRESS}\W?$|(?:://|www\.|doi:|arxiv:) ?\S{{1,500}}$", re.IGNORECASE)
+_CITED_SENTENCE = re.compile(r"(?:\[\d{1,9}\] ?[.。]|[.。] ?\[\d{1,9}\])$")
 _NAME = re.compile(r"[^\W\d_][^\W\d_]+")
 
 
@@ -125,7 +126,13 @@ def _under_titles(lines: list[Line]) -> Iterator[int]:
             end = next((i for i in range(start + 1, len(lines)) if not _belongs(lines[i], title)), len(lines))
             section = range(start + 1, end)
             if 3 * sum(_is_entry(lines[index].text) for index in section) >= max(len(section), title.kind != "heading"):
-                yield from (start, *section)
+                yield from (start, *(index for index in section if not _is_cited_prose(lines[index])))
+
+
+def _is_cited_prose(line: Line) -> bool:
+    """Such as a correction that was added below the sources."""
+    is_paragraph = line.kind == "text" and not line.prefix and not _is_entry(line.text)
+    return is_paragraph and bool(_CITED_SENTENCE.search(visible(line.text)))
 
 
 def _belongs(line: Line, title: Line) -> bool:
