@@ -61,6 +61,7 @@ def passes(*args, **facts):
         ("租期为18个月", "租期一年半。"),
         ("押金为5万元", "合同押金为人民币伍万元整。"),
         ("Diluted EPS was 42 cents", "(in thousands)\nItem | 2024\nDiluted EPS | 0.42"),
+        ("All three segments grew AWS sales in 2019", "Sales | 2018 | 2019\nAWS | 25,655 | 35,026"),
         ("She wrote “The Long Road Home”", "She wrote a novel."),
         ("It is at `https://a.example`", "A page."),
         ("Chile's GDP is 1.57 trillion", "Country | GDP (bn)\nChile | 1565"),

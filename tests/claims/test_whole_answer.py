@@ -201,3 +201,10 @@ def test_a_caption_outside_a_tables_passage_gives_its_scale(world, tmp_path):
     (tmp_path / "results.md").write_text(f"# Results\n(in thousands of USD, except per share data)\n\n{table}")
     world.model.will("Revenue was $48.2 million {{48,200}}. Revenue was $48.2 billion {{48,200}}.")
     assert [each.has_failed for each in world.ask("Revenue?", docs=["results.md"]).claims] == [False, True]
+
+
+def test_a_repair_is_shown_the_passage_that_has_what_the_cited_one_lacks(world):
+    world.page("owner", "The landlord of Acme is Hartwell Estates.")
+    world.page("terms", "Acme pays rent for the office in Leeds each month, and the rent is due in advance.")
+    ask(world, "Acme pays Hartwell rent for the office in Leeds each month {{2,450}}.", {"Hartwell": "unsupported"})
+    assert "Hartwell Estates" in world.model.of_kind("repairs")[0].text

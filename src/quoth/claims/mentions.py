@@ -100,6 +100,8 @@ class Mention:
     def is_rival(self, stated: "Mention") -> bool:
         """Whether the source could have this other value where the claim has its own."""
         claimed, value = self.value, stated.value
+        if claimed.spelling == "words" and claimed.kind == "number" and not claimed.unit and self.noun != stated.noun:
+            return False  # "All three segments" is not at odds with a segment's sales.
         is_share = stated.is_in_table and claimed.kind == "percent" and value.kind == "number" and not value.unit
         is_amount = is_share and value.amounts[0].size > MAX_SHARE
         return (

@@ -9,6 +9,7 @@ from quoth.answer.rendering import render_line
 from quoth.answer.statements import Statement
 from quoth.claims import spellings
 from quoth.claims.checks import evidence_for
+from quoth.claims.mentions import telling_terms
 from quoth.claims.normalising import normalise
 from quoth.claims.quotations import quotations_in
 from quoth.claims.support import FINDABLE_SHARE, share_found
@@ -16,7 +17,7 @@ from quoth.claims.units import UNIT_WORD
 from quoth.claims.values import find_values
 from quoth.evidence.display import show_passages
 from quoth.evidence.index import MemoryIndex
-from quoth.evidence.passage import with_inputs
+from quoth.evidence.passage import Passage, with_inputs
 from quoth.evidence.ranking import rank
 from quoth.evidence.terms import terms, words
 from quoth.models.caller import ModelCaller
@@ -25,6 +26,7 @@ from quoth.runs.result import Record
 
 MAX_REPAIRS = 20
 CANDIDATES = 2
+CONSIDERED = 20
 # Of a quotation's terms, the share that its correction must keep.
 SAME_QUOTATION = 0.5
 
@@ -48,7 +50,7 @@ async def propose_repairs(writer: ModelCaller, question: str, failed: Mapping[St
     if not faults:
         return []
     index = MemoryIndex.of(run.passages.values())
-    likely = {each: [run.id_of(found.passage) for found in rank(each.text, index)[:CANDIDATES]] for each in faults}
+    likely = {each: list(map(run.id_of, _candidates(each, index, run.passages))) for each in faults}
     ids = {number for each in faults for number in (*each.ids, *likely[each]) if number in run.passages}
     task = render(
         "repair_task",
@@ -68,6 +70,16 @@ async def propose_repairs(writer: ModelCaller, question: str, failed: Mapping[St
         if (new.words, new.ids) != (old.words, old.ids) and says_the_same(old, new):
             repairs.append(new)
     return repairs
+
+
+def _candidates(statement: Statement, index: MemoryIndex, passages: Mapping[int, Passage]) -> list[Passage]:
+    """The closest passages, and one with the words that the cited ones lack, such as the name behind an "it"."""
+    ranked = [each.passage for each in rank(statement.text, index)[:CONSIDERED]]
+    cited = [passages[each] for each in statement.ids if each in passages]
+    lacking = telling_terms(statement.text).difference(*(telling_terms(each.text) for each in cited))
+    others = (each for each in ranked if each not in cited)
+    supplying = max(others, key=lambda each: len(lacking & telling_terms(each.text)), default=None)
+    return list(dict.fromkeys((*ranked[:CANDIDATES], *filter(None, [supplying]))))
 
 
 def with_citations(content: tuple[Node, ...], ids: list[int]) -> tuple[Node, ...]:
