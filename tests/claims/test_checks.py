@@ -62,6 +62,7 @@ def passes(*args, **facts):
         ("押金为5万元", "合同押金为人民币伍万元整。"),
         ("Diluted EPS was 42 cents", "(in thousands)\nItem | 2024\nDiluted EPS | 0.42"),
         ("All three segments grew AWS sales in 2019", "Sales | 2018 | 2019\nAWS | 25,655 | 35,026"),
+        ("Die Schulden (31.12.) sanken", "Debt fell at December 31, 2022."),
         ("She wrote “The Long Road Home”", "She wrote a novel."),
         ("It is at `https://a.example`", "A page."),
         ("Chile's GDP is 1.57 trillion", "Country | GDP (bn)\nChile | 1565"),
@@ -136,6 +137,15 @@ def test_a_sum_of_money_may_be_in_the_scale_that_its_document_declares(claim, ur
         2: Passage("(amounts in millions)", url),
     }
     assert (not check(Statement((), claim, ids=(1,)), passages, "").missing) is holds
+
+
+def test_a_programs_figure_is_a_percentage_whatever_is_printed_after_it():
+    assert passes("It took 76,9 % of it", "print(x)\nOutput: payout % 76.9 left 3249", kind="calculation")
+
+
+def test_a_cell_does_not_overrule_a_sentence_that_states_the_value():
+    source = "AWS share of operating income: 2018 58.7%, 2019 63.3%\nGrowth | 2018 | 2019\nAWS | 47% | 37%"
+    assert passes("In 2019 profit leant on AWS, which produced 63.3% of it, going by operating income", source)
 
 
 def test_a_quarter_may_come_from_the_files_name():

@@ -204,7 +204,7 @@ def test_a_caption_outside_a_tables_passage_gives_its_scale(world, tmp_path):
 
 
 def test_a_repair_is_shown_the_passage_that_has_what_the_cited_one_lacks(world):
-    world.page("owner", "The landlord of Acme is Hartwell Estates.")
+    world.page("owner", "Acme pays its rent to Hartwell Estates.")
     world.page("terms", "Acme pays rent for the office in Leeds each month, and the rent is due in advance.")
     ask(world, "Acme pays Hartwell rent for the office in Leeds each month {{2,450}}.", {"Hartwell": "unsupported"})
     assert "Hartwell Estates" in world.model.of_kind("repairs")[0].text

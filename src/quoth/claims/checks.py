@@ -13,6 +13,8 @@ from quoth.claims.quotations import is_translated_name, is_verbatim, quotations_
 from quoth.evidence.passage import Passage, with_inputs
 from quoth.evidence.urls import url_key
 
+SAME_SUBJECT_TERMS = 3
+
 
 @dataclass(frozen=True)
 class Missing:
@@ -82,12 +84,17 @@ class _Claim:
         # A long passage has most small numbers somewhere, and something that rounds to most others.
         likely = [each for each in places if mention.is_telling_match(each[2]) or self._bears_on(each[1])]
         best = max(likely, key=lambda each: self._fit(mention, each[1], each[2]), default=None)
-        is_in_place = any(mention.similarity(each[2], self._terms) for each in likely)
+        is_in_place = any(self._is_in_place(mention, part, stated) for _, part, stated in likely)
         if best and (is_in_place or mention.value.kind in ("identifier", "url")):
             return best[:2], None
         if rival := self._rival(mention, margin=bool(best)):
             return None, rival
         return best and best[:2], None
+
+    def _is_in_place(self, mention: Mention, part: Part, stated: Mention) -> bool:
+        """Between the same words or under the same labels, or exactly, in a sentence on the same subject."""
+        is_on_subject = len(part.terms & self._findable) >= SAME_SUBJECT_TERMS and mention.is_telling_match(stated)
+        return is_on_subject or bool(mention.similarity(stated, self._terms))
 
     def _bears_on(self, part: Part) -> bool:
         """Whether it shares a word with the claim. If no part does, as across languages, any may be the place."""

@@ -59,6 +59,8 @@ class Mention:
     """After a name a number is a label, and Python 3.1 is not Python 3.11 rounded."""
     is_version: bool = False
     is_negated: bool = False
+    is_output: bool = False
+    """A program's, where the word after a number may as well be the next label."""
     units: frozenset[Unit] = frozenset()
     """Those named around it, one of which a bare number may have."""
 
@@ -85,7 +87,7 @@ class Mention:
             return False
         if claimed.kind == "percent" and value.kind != "percent":
             # A table may have the sign only in its header, and "half of" is a share too.
-            return stated.after[:1] == ("of",) if value.spelling == "loose" else not stated.noun
+            return stated.after[:1] == ("of",) if value.spelling == "loose" else stated.is_output or not stated.noun
         return True
 
     def is_telling_match(self, stated: "Mention") -> bool:
@@ -152,6 +154,7 @@ def mentions_in(text: str, *, row: str = "", column: str = "", setting: Setting 
                 is_name and bool(_NAME_BEFORE.search(text[: value.start][-40:])),
                 is_name and bool(_VERSION_BEFORE.search(before)),
                 bool(_NEGATION.search(before)),
+                setting.is_output,
                 setting.units,
             )
         )
