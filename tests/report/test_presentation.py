@@ -74,6 +74,12 @@ def test_a_cell_opens_its_row_as_a_table_under_the_caption(head, row, marked):
     assert opened(shown) == list(map(table.format, marked))
 
 
+def test_a_row_is_shown_under_the_label_of_its_group():
+    grouped = passage(1, "Item | 2019\nRetail |\nSales | 170\nCloud |\nCosts | 26\nSales | 35")
+    shown = present(result("It is 35 [1].", claims=[supported("It is 35.", grouped, "35")], passages=[grouped]))
+    assert opened(shown) == ["| Item | 2019 |\n|---|---|\n| Cloud |  |\n| Sales | **35** |"]
+
+
 def test_of_a_wide_table_only_the_label_and_the_cell_are_shown():
     wide = passage(1, "Name | a | b | c | d | e | f\nOne | 11 | 12 | 13 | 14 | 15 | 16")
     shown = present(result("It is 14 [1].", claims=[supported("It is 14.", wide, "14")], passages=[wide]))

@@ -64,7 +64,13 @@ class _Excerpter:
         for line in above[-CAPTION_LINES:]:
             if not self._is_shown(line):
                 yield Node(kind="paragraph", children=(text_node(harmless(line.text)),))
-        yield self._table([cells(line.text, line.start) for line in dict.fromkeys([header, *rows])])
+        shown = [header, *(line for row in rows for line in (*self._group_above(row), row))]
+        yield self._table([cells(line.text, line.start) for line in dict.fromkeys(shown)])
+
+    def _group_above(self, row: Segment) -> list[Segment]:
+        """The row with only a label, such as a segment's name, that says whose "Net sales" these are."""
+        earlier = (line for line in self._lines if line.start < row.start and is_row(line.text))
+        return [line for line in earlier if not any(each.text for each in cells(line.text)[1:])][-1:]
 
     def _table(self, rows: Sequence[Sequence[Segment]]) -> Node:
         columns = list(range(max(map(len, rows))))
