@@ -63,6 +63,7 @@ def passes(*args, **facts):
         ("Diluted EPS was 42 cents", "(in thousands)\nItem | 2024\nDiluted EPS | 0.42"),
         ("All three segments grew AWS sales in 2019", "Sales | 2018 | 2019\nAWS | 25,655 | 35,026"),
         ("Die Schulden (31.12.) sanken", "Debt fell at December 31, 2022."),
+        ("La marge a perdu 190 points de base", "The margin decreased 190 basis points."),
         ("She wrote “The Long Road Home”", "She wrote a novel."),
         ("It is at `https://a.example`", "A page."),
         ("Chile's GDP is 1.57 trillion", "Country | GDP (bn)\nChile | 1565"),
@@ -146,6 +147,11 @@ def test_a_programs_figure_is_a_percentage_whatever_is_printed_after_it():
 def test_a_cell_does_not_overrule_a_sentence_that_states_the_value():
     source = "AWS share of operating income: 2018 58.7%, 2019 63.3%\nGrowth | 2018 | 2019\nAWS | 47% | 37%"
     assert passes("In 2019 profit leant on AWS, which produced 63.3% of it, going by operating income", source)
+
+
+@pytest.mark.parametrize(("day", "holds"), [(14, True), (13, False)])
+def test_a_day_takes_its_month_and_year_from_the_date_of_the_report(day, holds):
+    assert passes(f"于2023年6月{day}日宣布", "委员会14日宣布。", quote="14日宣布", published="2023-06-15") is holds
 
 
 def test_a_quarter_may_come_from_the_files_name():

@@ -63,7 +63,12 @@ def _could_date(words: str, value: Value, stated: list[Value]) -> bool:
     if any(abs(day - end) <= timedelta(days=1) for day in _full_dates(value) for end in _ends(days, words)):
         return True
     is_near = any(abs((day - other).days) <= DAYS_APART for day in _full_dates(value) for other in days)
-    return is_near and bool(_NEAR_DAY.search(words)) and not any(each.value.days for each in mentions_in(words))
+    names_day = any(re.search(rf"(?<!\d){day.day}(?:st|nd|rd|th|[日号])", words) for day in _full_dates(value))
+    return (
+        is_near
+        and (names_day or bool(_NEAR_DAY.search(words)))
+        and not any(each.value.days for each in mentions_in(words))
+    )
 
 
 def _ends(starts: list[date], words: str) -> Iterator[date]:

@@ -9,7 +9,9 @@ _FISCAL_YEAR = re.compile(r"\b[FC]Y ?'?(?=(\d\d)(\d\d)?\b)")
 _QUARTER = re.compile(
     r"\b(first|second|third|fourth|[1-4](?:st|nd|rd|th))[ -](?:fiscal )?quarter\b|第?([一二三四1-4])季度", re.IGNORECASE
 )
-_HUNDREDTHS = re.compile(r"(?<![\d.,])(\d+(?:\.\d+)?) ?(?:(cents)\b|basis points?|个基点)")
+_HUNDREDTHS = re.compile(
+    r"(?<![\d.,])(\d+(?:\.\d+)?) ?(?:(cents)\b|basis points?|points? de base|Basispunkten?|puntos básicos|个基点)"
+)
 _CLOCK_TIME = re.compile(r"\b(\d\d?)(?::(\d\d))? ?([ap])(?:\.m\.|m\b)", re.IGNORECASE)
 _YEARS_AND_A_HALF = re.compile(r"([一二两三四五六七八九])年半|(?<![上下大多])半年(?![报度])")
 _CHEQUE_NUMERALS = re.compile(r"[壹贰叁肆伍陆柒捌玖拾佰仟万亿零]+(?=[元圆])")
