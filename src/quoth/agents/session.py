@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from quoth.errors import NotFound
-from quoth.evidence.passage import Passage
+from quoth.evidence.passage import PASSAGE_CALL, Passage
 from quoth.runs.history import History
 from quoth.runs.journal import Journal, StoredRun
 from quoth.runs.result import Result
@@ -85,7 +85,7 @@ def _with_new_ids(calculation: Passage, ids: Mapping[int, int]) -> Passage:
     def call(old: re.Match[str]) -> str:
         return f"{old[1]}({ids.get(int(old[2]), old[2])})"
 
-    text = re.sub(r"\b(table|passage)\(\s*(\d{1,9})\s*\)", call, calculation.text)
+    text = PASSAGE_CALL.sub(call, calculation.text)
     return replace(calculation, text=text, inputs=tuple(ids.values()))
 
 

@@ -24,9 +24,7 @@ MAX_PERIODS = 100
 PERIODS = (4, 7, 12, 24, 30, 52, 60, 360, 365, 365.25, 3600)
 
 _PERIOD_WORD = re.compile(
-    "|".join(
-        [r"\b(?:annual|quarter|month|week|year|daily|hour|p\.a\.)|jahr|jähr|monat|annuel|anual|mensu|[年月周天日季]"]
-    )
+    r"\b(?:annual|quarter|month|week|year|daily|hour|p\.a\.)|jahr|jähr|monat|annuel|anual|mensu|[年月周天日季]"
     + "".join(rf"|\b{word}\b" for word, unit in UNITS.items() if unit.dimension == "time" and len(word) > 2),
     re.IGNORECASE,
 )

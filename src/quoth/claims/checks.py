@@ -54,11 +54,13 @@ def check(statement: Statement, passages: Mapping[int, Passage], question: str) 
             anchors += [(place[0], place[1])] if place[0] and place[1].segment else []
         elif not _is_from_question(mention, rival, asked, claim) and (rival or _is_firm(mention)):
             missing.append(Missing(mention, rival))
-    # A label is shared by many cells, and may stand in the passages of any of them.
-    table = evidence_for(statement.nearby, passages, question) if statement.labels else asked
-    for label in (statement.row, statement.column):
-        unstated = (each for each in mentions_in(label) if not (evidence.stating(each) or table.stating(each)))
-        missing += (Missing(each) for each in unstated if _is_firm(each) and not label.startswith("#"))
+    labels = (label for label in (statement.row, statement.column) if not label.startswith("#"))
+    if unstated := [
+        each for label in labels for each in mentions_in(label) if _is_firm(each) and not evidence.stating(each)
+    ]:
+        # A label is shared by many cells, and may stand in the passages of any of them.
+        table = evidence_for(statement.nearby, passages, question)
+        missing += (Missing(each) for each in unstated if not table.stating(each))
     quoted = (each for each in quotations_in(statement) if not is_translated_name(each, evidence.text))
     unquoted = (each for each in quoted if not is_verbatim(each, f"{evidence.text}\n{question}"))
     return CheckResult(statement, evidence, "", next(unquoted, ""), tuple(missing), tuple(dict.fromkeys(anchors)))
@@ -102,8 +104,7 @@ class _Claim:
 
     @functools.cached_property
     def _findable(self) -> frozenset[str]:
-        held = frozenset[str]().union(*(part.terms for _, part in self.evidence.parts))
-        return frozenset(term for term in held & self._terms if not re.fullmatch(r"\d{1,3}", term))
+        return frozenset(term for term in self.evidence.terms & self._terms if not re.fullmatch(r"\d{1,3}", term))
 
     def _fit(self, mention: Mention, part: Part, stated: Mention) -> tuple[bool, int, int]:
         is_plain = stated.value.spelling != "loose" and bool(part.segment)

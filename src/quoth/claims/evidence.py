@@ -61,6 +61,10 @@ class Evidence:
         facts = (part.text for _, part in self.parts if not (part.segment or part.excluded))
         return normalise("\n".join([*(passage.stated for passage in self.passages.values()), *facts]))
 
+    @functools.cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset[str]().union(*(part.terms for _, part in self.parts))
+
     def mentions(self) -> Iterator[tuple[int | None, Part, Mention]]:
         return ((number, part, mention) for number, part in self.parts for mention in part.mentions)
 

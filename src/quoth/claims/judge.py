@@ -8,7 +8,7 @@ from pydantic import BeforeValidator
 
 from quoth.answer.marks import citations
 from quoth.claims.checks import CheckResult
-from quoth.claims.support import FINDABLE_SHARE, share_found
+from quoth.claims.support import is_findable
 from quoth.evidence.display import show_passages
 from quoth.models.caller import ModelCaller
 from quoth.models.prompts import render
@@ -74,5 +74,5 @@ class ModelJudge:
 
 
 def _needs_quote(checked: CheckResult) -> bool:
-    is_placed = checked.anchors or share_found(checked.statement, checked.evidence) >= FINDABLE_SHARE
+    is_placed = checked.anchors or is_findable(checked.statement, checked.evidence)
     return bool(checked.evidence.passages) and not (is_placed or checked.missing)

@@ -151,11 +151,11 @@ def mentions_in(text: str, *, row: str = "", column: str = "", setting: Setting 
                 tuple(terms(after, "en").split()),
                 row_terms,
                 column_terms,
-                is_name and bool(_NAME_BEFORE.search(text[: value.start][-40:])),
-                is_name and bool(_VERSION_BEFORE.search(before)),
-                bool(_NEGATION.search(before)),
-                setting.is_output,
-                setting.units,
+                is_name=is_name and bool(_NAME_BEFORE.search(text[: value.start][-40:])),
+                is_version=is_name and bool(_VERSION_BEFORE.search(before)),
+                is_negated=bool(_NEGATION.search(before)),
+                is_output=setting.is_output,
+                units=setting.units,
             )
         )
     return found

@@ -12,7 +12,7 @@ from quoth.claims.checks import evidence_for
 from quoth.claims.mentions import telling_terms
 from quoth.claims.normalising import normalise
 from quoth.claims.quotations import quotations_in
-from quoth.claims.support import FINDABLE_SHARE, share_found
+from quoth.claims.support import is_findable
 from quoth.claims.units import UNIT_WORD
 from quoth.claims.values import find_values
 from quoth.evidence.display import show_passages
@@ -65,7 +65,7 @@ async def propose_repairs(writer: ModelCaller, question: str, failed: Mapping[St
             continue
         new = old.reworded(content)
         # Some models never write marks. What one stands by, after seeing the passages, is tried against the best.
-        if not new.ids and share_found(new, evidence_for(tuple(likely[old][:1]), run.passages)) >= FINDABLE_SHARE:
+        if not new.ids and is_findable(new, evidence_for(tuple(likely[old][:1]), run.passages)):
             new = old.reworded(with_citations(content, likely[old][:1]))
         if (new.words, new.ids) != (old.words, old.ids) and says_the_same(old, new):
             repairs.append(new)

@@ -19,10 +19,9 @@ FINDABLE_SHARE = 0.5
 Located = tuple[int, Part]
 
 
-def share_found(statement: Statement, evidence: Evidence) -> float:
+def is_findable(statement: Statement, evidence: Evidence) -> bool:
     wanted = telling_terms(statement.words)
-    held = frozenset[str]().union(*(part.terms for _, part in evidence.parts))
-    return len(wanted & held) / len(wanted) if wanted else 0
+    return bool(wanted) and len(wanted & evidence.terms) / len(wanted) >= FINDABLE_SHARE
 
 
 def quoted_parts(quotation: str, evidence: Evidence) -> list[Located]:

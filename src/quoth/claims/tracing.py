@@ -11,7 +11,7 @@ from quoth.claims.evidence import Evidence, Part
 from quoth.claims.mentions import scales_in
 from quoth.claims.normalising import normalise
 from quoth.claims.provenance import ORDINARY
-from quoth.evidence.passage import OUTPUT, Passage
+from quoth.evidence.passage import PASSAGE_CALL, Passage
 from quoth.evidence.segments import Segment, cells, is_row, segments
 from quoth.evidence.terms import key_terms, share_held, terms
 from quoth.runs.result import CitedPassage, Support
@@ -95,19 +95,15 @@ def difference(old: Place, new: Place) -> tuple[str, str] | None:
     return then, now
 
 
-def code_of(calculation: CitedPassage) -> str:
-    return calculation.text.rpartition(OUTPUT)[0]
-
-
 def typed_inputs(calculation: CitedPassage) -> list[int]:
     """Those whose figures were copied into the code. The program reads the others itself."""
-    read = set(map(int, re.findall(r"\b(?:table|passage)\(\s*(\d{1,9})\s*\)", code_of(calculation))))
+    read = {int(number) for _, number in PASSAGE_CALL.findall(calculation.code)}
     return [each for each in calculation.inputs if each not in read]
 
 
 def support_of_figures(calculation: CitedPassage, source: CitedPassage) -> tuple[Support, ...]:
     """The sentences and cells that state the figures in its code. If none is found, the whole passage."""
-    typed = set(map(float, _LITERAL.findall(code_of(calculation))))
+    typed = set(map(float, _LITERAL.findall(calculation.code)))
     # The 2 of `round(x, 2)` is in many a sentence, so such numbers count only where there are no others.
     for figures in (typed - ORDINARY, typed):
         found = tuple(

@@ -16,7 +16,7 @@ from quoth.claims.judge import Opinion
 from quoth.claims.mentions import Mention, mentions_in, telling_terms
 from quoth.claims.operands import Derivation
 from quoth.claims.quotations import is_verbatim
-from quoth.claims.support import FINDABLE_SHARE, Located, find_support, quoted_parts, share_found
+from quoth.claims.support import Located, find_support, is_findable, quoted_parts
 from quoth.runs.result import FAILING_VERDICTS, Support, Verdict
 
 NO_CITATION = "it cites no passage"
@@ -77,7 +77,7 @@ def _as_fact(checked: CheckResult, opinion: Opinion, premises: Premises) -> Ruli
     # What a cited claim rests on must be in its own passages. The question's values may serve in its arithmetic.
     unexplained, anchors, workings = _explain(checked, opinion, premises.question)
     anchors += (*checked.anchors, *([] if checked.anchors else quoted_parts(opinion.quote, evidence)))
-    is_placed = anchors or share_found(statement, evidence) >= FINDABLE_SHARE
+    is_placed = anchors or is_findable(statement, evidence)
     if not statement.ids and (unexplained or not is_placed):
         # The judge saw it borne out by the answer, and not by a passage. A bare "Yes." or a title needs no more.
         if statement.is_label or statement.kind == "code" or len(telling_terms(statement.words)) <= 1 or unexplained:
@@ -108,7 +108,7 @@ def _without_judge(checked: CheckResult, premises: Premises) -> Ruling:
     if missing:
         return _failure(statement, missing)
     if statement.ids:
-        is_placed = checked.anchors or share_found(statement, checked.evidence) >= FINDABLE_SHARE
+        is_placed = checked.anchors or is_findable(statement, checked.evidence)
         return Ruling(
             "unchecked", NOT_JUDGED, find_support(statement, checked.evidence, checked.anchors) if is_placed else ()
         )
@@ -154,8 +154,7 @@ def _explain(
 
 def _pointed_at(quotation: str, missing: Missing, evidence: Evidence) -> Located | None:
     """A value that code found only in an unlikely place counts if the judge quotes that place."""
-    is_quoted = is_verbatim(quotation, evidence.text) if quotation else False
-    places = evidence.stating(missing.mention) if is_quoted else ()
+    places = evidence.stating(missing.mention) if quotation and is_verbatim(quotation, evidence.text) else ()
     return next(
         (
             (number, part)

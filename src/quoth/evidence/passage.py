@@ -13,6 +13,8 @@ from quoth.evidence.document import Link
 PassageKind = Literal["text", "snippet", "tool", "calculation"]
 
 OUTPUT = "\nOutput: "
+# How a calculation's code reads a passage: the function, and the id.
+PASSAGE_CALL = re.compile(r"\b(table|passage)\(\s*(\d{1,9})\s*\)")
 
 
 def now() -> str:

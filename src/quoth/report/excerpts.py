@@ -5,7 +5,6 @@ from itertools import groupby
 
 from quoth.answer.nodes import Node, text_node
 from quoth.characters import harmless
-from quoth.evidence.passage import OUTPUT
 from quoth.evidence.segments import Segment, cells, is_row
 from quoth.evidence.sentences import sentence_spans
 from quoth.runs.result import CitedPassage, Record, Support
@@ -22,8 +21,7 @@ class Excerpt(Record):
 
 def excerpt_of(passage: CitedPassage, shown: Collection[Support], marked: Collection[Support]) -> Excerpt:
     """`marked` are those of `shown` that bear a claim out. With nothing to show, it is the whole passage."""
-    code = passage.text.rpartition(OUTPUT)[0] if passage.kind == "calculation" else ""
-    blocks = [Node(kind="code_block", text=harmless(code))] if code else []
+    blocks = [Node(kind="code_block", text=harmless(passage.code))] if passage.code else []
     blocks += _Excerpter(passage, shown, marked).blocks()
     return Excerpt(passage=passage.id, blocks=tuple(blocks))
 

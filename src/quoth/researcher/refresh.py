@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from quoth.background import gather_or_cancel
 from quoth.claims.support import closest_support
-from quoth.claims.tracing import Place, SourceNow, code_of, difference, places_of, support_of_figures, typed_inputs
+from quoth.claims.tracing import Place, SourceNow, difference, places_of, support_of_figures, typed_inputs
 from quoth.errors import ConfigError, Gone, ToolError, Unreadable
 from quoth.evidence.document import Document
 from quoth.evidence.passage import OUTPUT
@@ -83,7 +83,7 @@ class _Refresh:
 
     async def _recalculate(self, old: CitedPassage) -> list[Change]:
         """For figures that were typed into a program, their sources are compared. One that reads them is run again."""
-        code, typed = code_of(old), typed_inputs(old)
+        code, typed = old.code, typed_inputs(old)
         inputs = [self._passages[each] for each in old.inputs if each in self._passages]
         read = [each for each in inputs if each.id not in typed]
         changes = self._changes(place for each in inputs if each.id in typed for place in support_of_figures(old, each))

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, computed_field
 
-from quoth.evidence.passage import Passage, PassageKind
+from quoth.evidence.passage import OUTPUT, Passage, PassageKind
 
 Status = Literal["queued", "running", "answered", "partial", "no_evidence", "stopped", "failed"]
 Verdict = Literal[
@@ -73,6 +73,11 @@ class CitedPassage(Record):
 
     def as_passage(self) -> Passage:
         return Passage(**self.model_dump(exclude={"id", "link"}))
+
+    @property
+    def code(self) -> str:
+        """Of a calculation."""
+        return self.text.rpartition(OUTPUT)[0] if self.kind == "calculation" else ""
 
     @property
     def stated(self) -> str:

@@ -1,6 +1,5 @@
 """Running a model's program on passages and tables, with no network, disk or environment."""
 
-import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from quoth.background import in_thread
 from quoth.errors import ToolError, Unreadable
 from quoth.evidence.document import Document
-from quoth.evidence.passage import Passage
+from quoth.evidence.passage import PASSAGE_CALL, Passage
 from quoth.evidence.records import Cell, Table, table_of
 
 MAX_MEMORY = 512 * 1024**2
@@ -50,7 +49,7 @@ async def execute(code: str, passages: Mapping[int, Passage], load: LoadDocument
 
 
 def named_tables(code: str) -> set[int]:
-    return set(map(int, re.findall(r"\btable\(\s*(\d{1,9})\s*\)", code)))
+    return {int(number) for function, number in PASSAGE_CALL.findall(code) if function == "table"}
 
 
 async def _tables(code: str, passages: Mapping[int, Passage], load: LoadDocument) -> dict[int, Table | str]:
