@@ -10,14 +10,17 @@ class Block:
     """A paragraph, list item, heading, piece of code or table row, word for word."""
 
     text: str
-    kind: Literal["text", "heading", "code", "row"] = "text"
+    kind: Literal["text", "heading", "term", "code", "row"] = "text"
+    """A term is what the blocks after it define or describe, such as the name of a setting."""
     level: int = 0
     """A heading's depth, from 1."""
     header: str = ""
     """A row's caption and column names, which go with it into any passage."""
     page: int | None = None
     main: bool = True
-    """False for navigation and other boilerplate, which ranks lower but is still searched."""
+    """False for boilerplate, which ranks lower but is still searched."""
+    is_navigation: bool = False
+    """It only points elsewhere, as a menu, a table of contents or an index does. It is read, never searched."""
 
 
 class Link(NamedTuple):
