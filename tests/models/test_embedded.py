@@ -11,7 +11,7 @@ from quoth.claims.locate import locate
 from quoth.evidence.document import Block, Document
 from quoth.evidence.splitting import split
 from quoth.models.embedded.model import DEFAULT, FALLBACK
-from quoth.models.embedded.weights import language_model_files
+from quoth.models.hub import language_model_files
 from tests.support.model import refusal
 from tests.support.server import Response, Server
 from tests.support.world import GROWTH, QUESTION, cli

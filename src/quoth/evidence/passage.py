@@ -42,6 +42,7 @@ class Passage:
     terms: str = field(default=" ", compare=False, repr=False)
     inputs: tuple[int, ...] = field(default=(), compare=False)
     """For a calculation, the ids of the passages that its figures came from."""
+    is_navigation: bool = field(default=False, compare=False)
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         """Readers send thousands of these from their processes, and this halves the cost of that."""
@@ -51,6 +52,12 @@ class Passage:
     def stated(self) -> str:
         """What it can bear out. Of a calculation that is the output, and never the code, which the model wrote."""
         return self.text.rpartition(OUTPUT)[2] if self.kind == "calculation" else self.text
+
+    @property
+    def labelled(self) -> str:
+        """Its text under its document's title and its headings, which often name what the text only calls "it"."""
+        place = self.section if self.section.startswith(self.title) else f"{self.title} › {self.section}"
+        return f"{place.removesuffix(' › ')}\n{self.text}"
 
     @property
     def link(self) -> str:

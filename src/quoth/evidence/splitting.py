@@ -1,22 +1,18 @@
 """Cutting a document into passages that can be read and cited on their own."""
 
 import math
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from quoth.evidence.document import Block, Document, join_blocks
 from quoth.evidence.language import detect_language
 from quoth.evidence.passage import Passage, PassageKind, SplitDocument, now
+from quoth.evidence.sections import MAX_LABEL, Placed, in_sections
 from quoth.evidence.sentences import sentence_spans
 from quoth.evidence.terms import terms
 
 MAX_CHARACTERS = 1100
 MAX_CHARACTERS_CJK = 450
-MAX_LABEL = 200
-
-# A line such as "(in thousands)" above a table counts as a heading of all its rows.
-_TABLE_NOTE = re.compile(r"[(（\[].{2,120}[)）\]]|单位[:：].{1,30}")
 
 
 def split(document: Document, kind: PassageKind = "text") -> SplitDocument:
@@ -24,62 +20,63 @@ def split(document: Document, kind: PassageKind = "text") -> SplitDocument:
     limit = MAX_CHARACTERS_CJK if language in ("zh", "ja", "ko") else MAX_CHARACTERS
     title, read_at = document.title[:MAX_LABEL], now()
     passages: list[Passage] = []
-    for section, blocks in _groups(document.blocks, limit):
-        text = join_blocks(blocks, "\n")
+    for section, blocks in _groups(in_sections(document.blocks), limit):
+        text, first = join_blocks(blocks, "\n"), blocks[0]
         passages.append(
             Passage(
-                text, document.url, len(passages) + 1, title, section, blocks[0].page, document.author,
-                document.published, read_at, kind, blocks[0].main, language, terms(text, language),
+                text, document.url, len(passages) + 1, title, section, first.page, document.author, document.published,
+                read_at, kind, first.main, language, terms(text, language), is_navigation=first.is_navigation,
             )
         )  # fmt: skip
     return SplitDocument(document.url, title, tuple(passages), document.links, document.missing)
 
 
-def _groups(blocks: tuple[Block, ...], limit: int) -> Iterator[tuple[str, list[Block]]]:
-    """Short blocks share a passage, but never across a heading, a page, or the edge of a table or the main text."""
+def _groups(placed: Iterable[Placed], limit: int) -> Iterator[tuple[str, list[Block]]]:
+    """Short units share a passage, but never across a heading, a page, or the edge of a table or the main text."""
     group: list[Block] = []
     group_section, size = "", 0
-    for section, whole in _under_headings(blocks):
-        for block in _pieces(whole, limit):
-            if group and not (section == group_section and _joins(group[-1], block, size, limit)):
-                yield group_section, group
-                group, size = [], 0
-            group.append(block)
-            group_section = section
-            size += len(block.text) + 1
+    for section, unit in _units(placed, limit):
+        length = sum(len(block.text) + 1 for block in unit)
+        if group and not (section == group_section and _joins(group[-1], unit[0], size, length, limit)):
+            yield group_section, group
+            group, size = [], 0
+        group += unit
+        group_section = section
+        size += length
     if group:
         yield group_section, group
 
 
-def _joins(last: Block, block: Block, size: int, limit: int) -> bool:
-    is_same_place = last.page == block.page and last.main == block.main and last.header == block.header
-    if not is_same_place or (last.kind == "row") != (block.kind == "row"):
-        return False
-    length = len(block.text)
-    # Two full paragraphs stay apart; a lead-in, list item or row goes with its neighbours.
-    belongs = min(size, length) < limit / 5 or last.text.endswith(":") or block.kind != "text"
-    return size + length <= (limit * 0.7 if size > limit / 3 else limit) and belongs
+def _units(placed: Iterable[Placed], limit: int) -> Iterator[tuple[str, list[Block]]]:
+    """What is never parted: a block, or a piece of a long one, with the lines that lead in to it."""
+    leads: list[Block] = []
+    lead_section = ""
+    for section, whole, is_lead in placed:
+        is_full = sum(len(lead.text) for lead in leads) > limit / 2
+        if leads and (is_full or section != lead_section or not _is_same_place(leads[-1], whole)):
+            yield lead_section, leads
+            leads = []
+        *pieces, last = [[piece] for piece in _pieces(whole, limit)] or [[]]
+        (pieces[0] if pieces else last)[:0] = leads
+        yield from ((section, piece) for piece in pieces)
+        leads, lead_section = last if is_lead else [], section
+        if last and not is_lead:
+            yield section, last
+    if leads:
+        yield lead_section, leads
 
 
-def _under_headings(blocks: tuple[Block, ...]) -> Iterator[tuple[str, Block]]:
-    """Each block with the headings above it. A heading with nothing under it is text itself, so that none is lost."""
-    headings: list[Block] = []
-    section = note = ""
-    for block, following in zip(blocks, (*blocks[1:], None), strict=False):
-        if block.kind == "row":
-            yield " › ".join(filter(None, (section, note))), block
-            continue
-        note = block.text if block.kind == "text" and _TABLE_NOTE.fullmatch(block.text) else ""
-        if block.kind != "heading":
-            yield section, block
-            continue
-        headings = [above for above in headings if above.level < block.level and above.main >= block.main]
-        bare = following is None or (following.kind == "heading" and following.level <= block.level)
-        if bare or len(block.text) > MAX_LABEL:
-            yield " › ".join(above.text for above in headings[-3:]), block
-        else:
-            headings.append(block)
-        section = " › ".join(above.text for above in headings[-3:])
+def _is_same_place(last: Block, block: Block) -> bool:
+    def place(each: Block) -> tuple[object, ...]:
+        return each.page, each.main, each.is_navigation, each.header, each.kind == "row"
+
+    return place(last) == place(block)
+
+
+def _joins(last: Block, block: Block, size: int, length: int, limit: int) -> bool:
+    # Two full paragraphs stay apart; a list item, a listing or a row goes with its neighbours.
+    belongs = min(size, length) < limit / 5 or block.kind in ("code", "row")
+    return belongs and size + length <= (limit * 0.7 if size > limit / 3 else limit) and _is_same_place(last, block)
 
 
 def _pieces(block: Block, limit: int) -> Iterator[Block]:

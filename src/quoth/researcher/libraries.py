@@ -5,7 +5,7 @@ from pathlib import Path
 
 from quoth.background import in_thread, threadsafe
 from quoth.errors import ConfigError, ModelError
-from quoth.models.embedded.weights import download
+from quoth.models.hub import download
 from quoth.models.providers import Endpoint, locate
 from quoth.runs.events import Notice
 from quoth.settings import Settings

@@ -12,7 +12,7 @@ from quoth.background import ChildDied, ChildProcess, in_thread, threadsafe
 from quoth.errors import ConfigError, ContextFull, ModelError
 from quoth.models.embedded.engine import GenerateJob, GenerateResult, LoadJob
 from quoth.models.embedded.parameters import count_parameters
-from quoth.models.embedded.weights import HubRefused, download, language_model_files
+from quoth.models.hub import HubRefused, download, language_model_files
 from quoth.models.interface import Listener, Message, Prompt, Reply, ToolMessage
 from quoth.models.profiles import Profile, embedded_profile
 from quoth.runs.events import Notice

@@ -15,12 +15,21 @@ from quoth.runs.events import Notice, Progress
 
 Emit = Callable[[Notice | Progress], object]
 
+CONNECT_SECONDS = 10
 PLAIN_FILES = ("*.safetensors", "*.json", "*.jinja", "tokenizer.model")
 GGUF_PREFERENCE = ("*Q4_K_M.gguf", "*q4_k_m.gguf", "*Q4*.gguf", "*q4*.gguf", "*.gguf")
 
 
 class HubRefused(ModelError):
     """The hub does not have this model, or will not give it out."""
+
+
+def fetch(repository: str, names: list[str], emit: Emit) -> list[Path]:
+    """These files of a repository. The network is used only if the hub's shared cache lacks one. Blocks."""
+    from huggingface_hub import try_to_load_from_cache
+
+    cached = [Path(path) for name in names if isinstance(path := try_to_load_from_cache(repository, name), str)]
+    return cached if len(cached) == len(names) else download(repository, lambda offered: names, emit)
 
 
 def download(repository: str, choose: Callable[[list[str]], list[str]], emit: Emit) -> list[Path]:
@@ -30,7 +39,7 @@ def download(repository: str, choose: Callable[[list[str]], list[str]], emit: Em
 
     hub.logging.set_verbosity(logging.ERROR)
     try:
-        names = choose([file.rfilename for file in hub.model_info(repository, timeout=30).siblings or []])
+        names = choose([file.rfilename for file in hub.model_info(repository, timeout=CONNECT_SECONDS).siblings or []])
         files = [hub.hf_hub_download(repository, name, dry_run=True) for name in names]
         total = sum(file.file_size or 0 for file in files if file.will_download)
 
@@ -38,7 +47,7 @@ def download(repository: str, choose: Callable[[list[str]], list[str]], emit: Em
             if total:
                 emit(Progress(task=f"Downloading {repository}", done=min(done, total), total=total, unit="bytes"))
 
-        if total:
+        if total >= 1e7:
             emit(Notice(text=f"Downloading {repository} from the Hugging Face hub: {total / 1e6:,.0f} MB, once."))
         bar = _bar(report)
         paths = [Path(hub.hf_hub_download(repository, name, tqdm_class=bar)) for name in names]
