@@ -56,7 +56,7 @@ def has_no_content(document: Document) -> bool:
 def _is_long(document: Document) -> bool:
     size = 0
     for block in document.blocks:
-        if block.main and (block.kind != "text" or len(block.text) > _LONGEST_LABEL):
+        if block.main and (block.kind not in ("text", "term") or len(block.text) > _LONGEST_LABEL):
             size += _size([block.text])
             if size > _MAX_BARRIER_SIZE:
                 return True
@@ -79,7 +79,11 @@ def _content_sentences(document: Document) -> list[str]:
         for block in document.blocks
         if block.main and block.kind != "heading" and block.text not in labels
         for sentence in _sentences(block)
-        if (_size([sentence]) > _LONGEST_LABEL or block.kind != "text" or _CONTENT_SENTENCE.search(sentence))
+        if (
+            _size([sentence]) > _LONGEST_LABEL
+            or block.kind not in ("text", "term")
+            or _CONTENT_SENTENCE.search(sentence)
+        )
         and not _COPYRIGHT.search(sentence)
     ]
 

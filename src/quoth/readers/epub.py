@@ -42,7 +42,7 @@ def read(data: bytes, url: str) -> Document:
                 had_struck = True
                 continue
             is_contents = "nav" in item.get("properties", "").split()
-            blocks += (replace(block, main=not is_contents) for block in chapter.blocks)
+            blocks += (_in_book(block, is_contents) for block in chapter.blocks)
             links += chapter.links
     if had_struck:
         require_remaining_text(blocks)
@@ -56,6 +56,12 @@ def read(data: bytes, url: str) -> Document:
         published=iso_date(package.findtext("metadata//date")),
         missing=f"{len(absent)} of the book's {len(chapters)} chapters are not in the file" if absent else None,
     )
+
+
+def _in_book(block: Block, is_contents: bool) -> Block:
+    """A book has no boilerplate but its navigation."""
+    is_navigation = is_contents or block.is_navigation
+    return replace(block, main=not is_navigation, is_navigation=is_navigation)
 
 
 def _member(package_name: str, href: str) -> str:

@@ -46,8 +46,9 @@ def lines_of(blocks: Iterable[Block]) -> Iterator[Line]:
             yield from [Line(caption, "text", "", page, main)] * bool(caption)
             yield Line(names or " | " * (len(cells_of(block.text)) - 1), "columns", "", page, main)
         table = shape
-        if block.kind != "text":
-            yield Line(_FLAGS.sub("", block.text), block.kind, "#" * min(block.level, 6), page, main)
+        if block.kind not in ("text", "term"):
+            prefix = "#" * min(block.level, 6) if block.kind == "heading" else ""
+            yield Line(_FLAGS.sub("", block.text), block.kind, prefix, page, main)
             continue
         for flagged in re.split(f"\n(?={_BULLET.pattern})", block.text):
             text = _FLAGS.sub("", flagged).strip()

@@ -11,10 +11,11 @@ from quoth.readers.html.limits import check_bytes, check_depth, check_markup, ch
 from quoth.readers.html.links import read_links
 from quoth.readers.html.markup import prepare, with_noscript_shown, without_scripts
 from quoth.readers.html.metadata import read_metadata
+from quoth.readers.html.navigation import mark_candidates, with_navigation_marked
 from quoth.readers.html.notation import remove_wiki_controls, write_formulas, write_super_and_subscripts
 from quoth.readers.html.rendering import render
 from quoth.readers.html.strikethrough import remove_struck
-from quoth.readers.html.structure import extract_tables_and_code, mark_landmarks, mark_numbers
+from quoth.readers.html.structure import extract_tables_and_code, mark_landmarks, mark_numbers, mark_terms
 from quoth.readers.html.styles import page_css
 from quoth.readers.strikethrough import require_remaining_text
 
@@ -49,11 +50,13 @@ def read_markup(markup: str, url: str, *, linked_css: str = "") -> Document:
     write_super_and_subscripts(body)
     extracted = extract_tables_and_code(body)
     mark_numbers(body)
+    mark_terms(body)
+    mark_candidates(body)
     mark_landmarks(body)
     whole = render(tree)
     check_text(whole, memory)
-    blocks = read_blocks(tree, whole, extracted)
+    blocks = read_blocks(tree, with_navigation_marked(whole, metadata.title), extracted)
     if had_struck:
         require_remaining_text(blocks)
-    title = metadata.title or next((block.text for block in blocks if block.level == 1), "")
+    title = metadata.title or next((block.text for block in blocks if block.kind == "heading" and block.level == 1), "")
     return Document(url, title, blocks, read_links(whole, url, metadata.base), metadata.author, metadata.published)

@@ -1,4 +1,4 @@
-"""A page's text as blocks, each either main content or boilerplate."""
+"""A page's text as blocks, each main content, boilerplate or navigation."""
 
 import re
 from collections.abc import Iterator
@@ -9,10 +9,12 @@ from resiliparse.parse.html import HTMLTree
 
 from quoth.evidence.document import Block
 from quoth.readers.html.dom import collapse, rename, select, words
-from quoth.readers.html.rendering import CONTENT, END, EXTRACTED, ITEM_NUMBER, LANDMARK, render, without_tags
+from quoth.readers.html.navigation import without_candidates
+from quoth.readers.html.places import Place, placed_parts
+from quoth.readers.html.rendering import EXTRACTED, ITEM_NUMBER, render, without_tags
 
 _HEADING = re.compile(r"<h([1-6])>((?:[^<\0]++|<(?!/?h\d))*+)</h\1>")
-_NUMBER_AND_OPENINGS = re.compile(ITEM_NUMBER.pattern + r"((?:\s|<p>|<h\d>|<a [^>]*>)*+)")
+_NUMBER_AND_OPENINGS = re.compile(ITEM_NUMBER.pattern + r"((?:\s|<p>|<h\d>|<a [^>]*>|\0[(:{])*+)")
 _PERMALINK_OR_FOOTNOTE = re.compile(r'<a href="[^"#]*+#[^"]*+">\s*+(?:[¶§#🔗\u200b]|\[\d+\])\s*+</a>')
 """A link to the heading that it stands in, or to a footnote."""
 _HEADING_LINE, _EXTRACTED_LINE, _LINE_BREAK = "\0h", "\0r", "\0n"
@@ -26,33 +28,39 @@ _MIN_DECLARED_SHARE = 0.25
 def read_blocks(tree: HTMLTree, whole: str, extracted: list[list[Block]]) -> tuple[Block, ...]:
     """`whole` is the tree's minimal rendering, and `extracted` the blocks of its tables and code."""
     lines = list(_lines(whole))
-    declared = sum(len(line) for line, is_content in lines if is_content)
+    declared = sum(len(line) for line, place in lines if place.is_content)
     if len(whole) < _MAX_LENGTH_FOR_EXTRACTION and declared <= _MIN_DECLARED_SHARE * sum(
         len(line) for line, _ in lines
     ):
-        lines = _with_main_content(lines, tree)
-    all_main = not any(is_main for _, is_main in lines)
+        main = _main_content(lines, tree)
+    else:
+        main = [place.is_content for _, place in lines]
+    all_main = not any(main)
     blocks: list[Block] = []
-    for line, is_main in lines:
-        is_main |= all_main
+    for (line, place), is_main in zip(lines, main, strict=True):
+        is_navigation, level = place.is_navigation, place.depth
+        is_main = (is_main or all_main) and not is_navigation
         if line.startswith(_EXTRACTED_LINE):
-            blocks += (block if is_main else replace(block, main=False) for block in extracted[int(line[2:])])
+            blocks += (
+                block
+                if is_main and not level
+                else replace(block, level=level, main=is_main, is_navigation=is_navigation)
+                for block in extracted[int(line[2:])]
+            )
         elif line.startswith(_HEADING_LINE):
             if text := line[3:].strip():
-                blocks.append(Block(text, "heading", int(line[2]), main=is_main))
+                blocks.append(Block(text, "heading", int(line[2]), main=is_main, is_navigation=is_navigation))
         else:
-            blocks.append(Block(line, main=is_main))
+            blocks.append(Block(line, "term" if place.is_term else "text", level, "", None, is_main, is_navigation))
     return tuple(blocks)
 
 
-def _with_main_content(lines: list[tuple[str, bool]], tree: HTMLTree) -> list[tuple[str, bool]]:
+def _main_content(lines: list[tuple[str, Place]], tree: HTMLTree) -> list[bool]:
     """resiliparse may drop a date or a name from a line that it keeps, so the line's start or end is match enough."""
     _protect_top_lists(tree)
-    kept = {line for line, _ in _lines(render(tree, main_content=True))}
+    kept = {line for line, _ in _lines(without_candidates(render(tree, main_content=True)))}
     kept |= {edge for line in kept for edge in (line[:_MATCH_LENGTH], line[-_MATCH_LENGTH:])}
-    return [
-        (line, declared or line[:_MATCH_LENGTH] in kept or line[-_MATCH_LENGTH:] in kept) for line, declared in lines
-    ]
+    return [place.is_content or line[:_MATCH_LENGTH] in kept or line[-_MATCH_LENGTH:] in kept for line, place in lines]
 
 
 def _protect_top_lists(tree: HTMLTree) -> None:
@@ -62,20 +70,15 @@ def _protect_top_lists(tree: HTMLTree) -> None:
             rename(items, "div")
 
 
-def _lines(text: str) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it lies in what the page declares to be its content."""
+def _lines(text: str) -> Iterator[tuple[str, Place]]:
+    """Each line, and where it lies."""
     text = EXTRACTED.sub(lambda extracted: f"\n{_EXTRACTED_LINE}{extracted[1]}\n", text)
     text = _PERMALINK_OR_FOOTNOTE.sub("", text)
     text = _NUMBER_AND_OPENINGS.sub(r"\2\1. ", text)
     text = _HEADING.sub(lambda h: f"\n{_HEADING_LINE}{h[1]}{collapse(h[2].replace('<br>', ' '))}\n", text)
     text = text.replace("<br><br>", "\n").replace("<br>\n", _LINE_BREAK).replace("</a><a ", "</a> <a ")
-    regions = [END]
-    for part in LANDMARK.split(without_tags(text)):
-        if LANDMARK.fullmatch(part):
-            regions = (regions[:-1] or [END]) if part == END else [*regions, part]
-            continue
-        is_content = set(regions) == {END, CONTENT}
-        yield from zip(filter(None, map(_tidy, filter(None, part.split("\n")))), repeat(is_content))
+    for part, place in placed_parts(without_tags(text)):
+        yield from zip(filter(None, map(_tidy, filter(None, part.split("\n")))), repeat(place))
 
 
 def _tidy(line: str) -> str:

@@ -12,7 +12,10 @@ from resiliparse.parse.html import ElementNode, HTMLTree
 from quoth.readers.html.dom import collapse, select
 
 CONTENT, BOILERPLATE, END = "\0+", "\0~", "\0-"
-LANDMARK = re.compile(r"(\0[+~-])")
+DEFINITIONS, TERM = "\0(", "\0:"
+NAVIGATION, NAVIGATION_END = "\0{", "\0}"
+"""These are put into the rendering, and need not nest with the regions that END closes."""
+LANDMARK = re.compile(r"(\0[+~(:{}-])")
 EXTRACTED = re.compile(r"\0(\d+)\[.*?\0\1\]", re.DOTALL)
 ITEM_NUMBER = re.compile(r"\0(\d+)#")
 

@@ -1,4 +1,4 @@
-"""Note in the tree what its minimal rendering would lose: tables, listings, list numbers and landmarks."""
+"""Note in the tree what its minimal rendering would lose: tables, listings, list numbers, terms and landmarks."""
 
 from itertools import islice
 
@@ -6,7 +6,16 @@ from resiliparse.parse.html import ElementNode
 
 from quoth.evidence.document import Block
 from quoth.readers.html.dom import attribute, children, count, enclose, has_text, prepend, replace, select
-from quoth.readers.html.rendering import BOILERPLATE, CONTENT, END, extracted_markers, item_number, remove_non_text
+from quoth.readers.html.rendering import (
+    BOILERPLATE,
+    CONTENT,
+    DEFINITIONS,
+    END,
+    TERM,
+    extracted_markers,
+    item_number,
+    remove_non_text,
+)
 from quoth.readers.html.tables import data_rows
 
 _NUMBERED = "ol:not(nav *, [class*=breadcrumb], [reversed], [type=a i], [type=i i])"
@@ -47,6 +56,11 @@ def mark_numbers(body: ElementNode) -> None:
         for number, item in enumerate(items, int(start) if start.isdecimal() else 1):
             if has_text(item):
                 prepend(item, item_number(number))
+
+
+def mark_terms(body: ElementNode) -> None:
+    for element in select(body, "dl, dt"):
+        enclose(element, TERM if element.tag == "dt" else DEFINITIONS, END)
 
 
 def mark_landmarks(body: ElementNode) -> None:
