@@ -3,8 +3,9 @@
 import json
 import re
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -25,19 +26,20 @@ CREATE INDEX IF NOT EXISTS documents_by_name ON documents (name);
 CREATE TABLE IF NOT EXISTS links (document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, links TEXT);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY AUTOINCREMENT, document INTEGER REFERENCES documents ON DELETE CASCADE, position INTEGER,
-    text TEXT, section TEXT, page INTEGER, main INTEGER, terms TEXT, label TEXT);
+    text TEXT, section TEXT, page INTEGER, main INTEGER, terms TEXT, label TEXT, is_navigation INTEGER);
 CREATE INDEX IF NOT EXISTS passages_in_order ON passages (document, position);
 CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5 (terms, label, content=passages, content_rowid=id, tokenize=ascii);
 CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (search, row);
 CREATE TABLE IF NOT EXISTS vectors (
     passage INTEGER REFERENCES passages ON DELETE CASCADE, model TEXT, vector BLOB, PRIMARY KEY (passage, model));
-CREATE TRIGGER IF NOT EXISTS indexed AFTER INSERT ON passages BEGIN
+CREATE TRIGGER IF NOT EXISTS indexed AFTER INSERT ON passages WHEN NOT new.is_navigation BEGIN
     INSERT INTO search (rowid, terms, label) VALUES (new.id, new.terms, new.label); END;
-CREATE TRIGGER IF NOT EXISTS unindexed AFTER DELETE ON passages BEGIN
+CREATE TRIGGER IF NOT EXISTS unindexed AFTER DELETE ON passages WHEN NOT old.is_navigation BEGIN
     INSERT INTO search (search, rowid, terms, label) VALUES ('delete', old.id, old.terms, old.label); END;
 """
 _PASSAGES = """
-SELECT passages.id, text, url, position, title, section, page, author, published, read_at, 'text', main, language, terms
+SELECT passages.id, text, url, position, title, section, page, author, published, read_at, 'text', main, language, terms,
+    is_navigation
 FROM passages JOIN documents ON documents.id = document
 """
 
@@ -100,7 +102,7 @@ class LibraryIndex:
 
     def by_id(self, ids: list[int]) -> dict[int, Passage]:
         rows = self.db.execute(_PASSAGES + "WHERE passages.id IN (SELECT value FROM json_each(?))", (json.dumps(ids),))
-        return {row[0]: Passage(*row[1:]) for row in rows}
+        return {row[0]: _passage(row) for row in rows}
 
     def unembedded(self, model: str) -> list[int]:
         rows = self.db.execute("SELECT id FROM passages EXCEPT SELECT passage FROM vectors WHERE model = ?", (model,))
@@ -136,7 +138,7 @@ class LibraryIndex:
             f"SELECT id FROM documents WHERE name IN {given} UNION SELECT id FROM documents WHERE url IN {given}"
         )
         return self._passages(
-            f"WHERE documents.id IN ({documents}) AND position = opening LIMIT 100", json.dumps(list(names))
+            f"WHERE documents.id IN ({documents}) AND position = opening AND NOT is_navigation LIMIT 100", json.dumps(list(names))
         )
 
     def links(self, url: str) -> list[Link]:
@@ -146,7 +148,7 @@ class LibraryIndex:
         return [Link(*link) for link in json.loads(found[0])] if found else []
 
     def _passages(self, condition: str, *values: object) -> list[Passage]:
-        return [Passage(*row[1:]) for row in self.db.execute(_PASSAGES + condition, values)]
+        return [_passage(row) for row in self.db.execute(_PASSAGES + condition, values)]
 
     def _insert(self, url: str, stamp: str, parsed: SplitDocument) -> None:
         first = opening_of(parsed)
@@ -159,9 +161,14 @@ class LibraryIndex:
             "INSERT INTO links VALUES (?, ?)", (document, json.dumps([(link.text, link.url) for link in parsed.links]))
         )
         self.db.executemany(
-            "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
-                (document, each.position, each.text, each.section, each.page, each.main, each.terms, label_terms(each))
+                (document, each.position, each.text, each.section, each.page, each.main, each.terms, label_terms(each),
+                 each.is_navigation)
                 for each in parsed.passages
             ),
-        )
+        )  # fmt: skip
+
+
+def _passage(row: Sequence[Any]) -> Passage:
+    return Passage(*row[1:-1], is_navigation=bool(row[-1]))

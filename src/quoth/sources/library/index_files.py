@@ -7,7 +7,7 @@ from pathlib import Path
 from quoth.digests import digest
 
 # Part of the file's name. Raise it when readers, splitting or terms change, and every library is read afresh.
-VERSION = 2
+VERSION = 3
 MAX_INDEX_BYTES = 10_000_000_000
 
 
