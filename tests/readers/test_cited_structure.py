@@ -35,3 +35,9 @@ def test_the_structure_of_a_word_document():
         f'<p>{run("It covers 10")}<r><rPr><position val="8"/><sz val="19"/></rPr><t>3</t></r>{run(" acres.")}</p>'
     )
     assert report.markdown == "# Rain\n\n**In short**\n\n```\nx = [1]\n  y = 2\nz = 3\n```\n\nIt covers 10³ acres."
+
+
+def test_a_definition_list_is_plain_paragraphs():
+    report = page(f'<dl><dt>Rain<dd>It <a href="{A}">fell</a> all day.<pre>x = 1</pre></dl>')
+    assert report.markdown.startswith("Rain\n\nIt fell")
+    assert report.markdown.endswith("\n\n```\nx = 1\n```")

@@ -40,3 +40,9 @@ def test_drm_is_named():
 
 def test_an_obscured_font_is_no_drm():
     assert "It ebbs." in read(encrypting("OPS/font.otf"), "").text
+
+
+def test_the_table_of_contents_is_navigation():
+    package = PACKAGE.replace('id="start"', 'id="start" properties="nav"')
+    blocks = read(make_zip(BOOK | {"OPS/book.opf": package}), "").blocks
+    assert [(block.is_navigation, block.main) for block in blocks] == [(True, False), (True, False), (False, True)]

@@ -1,9 +1,7 @@
 """A page's text as blocks, each main content, boilerplate or navigation."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import repeat
 
 from resiliparse.parse.html import HTMLTree
 
@@ -23,15 +21,18 @@ _MAX_LENGTH_FOR_EXTRACTION = 1_000_000
 """Main-content extraction costs length times nesting depth, and boilerplate hardly matters in a text this long."""
 _MIN_DECLARED_SHARE = 0.25
 """Where <main> or <article> holds less of the text than this, resiliparse looks for the rest."""
+_MISTAKEN_FOR_BOILERPLATE = (
+    "ul:is(body > *, body > * > *, body > * > * > *), .sidebar:is(.section *, .chapter *), #header:has(> h2)"
+)
+"""The lists of a simple page, the boxes in a book's text, and the summary at the top of a man page."""
 
 
 def read_blocks(tree: HTMLTree, whole: str, extracted: list[list[Block]]) -> tuple[Block, ...]:
     """`whole` is the tree's minimal rendering, and `extracted` the blocks of its tables and code."""
-    lines = list(_lines(whole))
+    lines = _lines(whole)
     declared = sum(len(line) for line, place in lines if place.is_content)
-    if len(whole) < _MAX_LENGTH_FOR_EXTRACTION and declared <= _MIN_DECLARED_SHARE * sum(
-        len(line) for line, _ in lines
-    ):
+    total = sum(len(line) for line, _ in lines)
+    if len(whole) < _MAX_LENGTH_FOR_EXTRACTION and declared <= _MIN_DECLARED_SHARE * total:
         main = _main_content(lines, tree)
     else:
         main = [place.is_content for _, place in lines]
@@ -57,28 +58,28 @@ def read_blocks(tree: HTMLTree, whole: str, extracted: list[list[Block]]) -> tup
 
 def _main_content(lines: list[tuple[str, Place]], tree: HTMLTree) -> list[bool]:
     """resiliparse may drop a date or a name from a line that it keeps, so the line's start or end is match enough."""
-    _protect_top_lists(tree)
+    _protect_content(tree)
     kept = {line for line, _ in _lines(without_candidates(render(tree, main_content=True)))}
     kept |= {edge for line in kept for edge in (line[:_MATCH_LENGTH], line[-_MATCH_LENGTH:])}
     return [place.is_content or line[:_MATCH_LENGTH] in kept or line[-_MATCH_LENGTH:] in kept for line, place in lines]
 
 
-def _protect_top_lists(tree: HTMLTree) -> None:
-    """resiliparse takes every list near the top of the tree for a menu, which on a simple page is all of them."""
-    for items in select(tree.body, "body > ul, body > * > ul, body > * > * > ul") if tree.body else ():
-        if 2 * sum(len(words(link)) for link in select(items, "a")) < len(words(items)):
-            rename(items, "div")
+def _protect_content(tree: HTMLTree) -> None:
+    """Disguise what resiliparse would drop for its name or place alone, unless it is mostly links."""
+    for part in select(tree.body, _MISTAKEN_FOR_BOILERPLATE) if tree.body else ():
+        if 2 * sum(len(words(link)) for link in select(part, "a")) < len(words(part)):
+            rename(part, "div")
 
 
-def _lines(text: str) -> Iterator[tuple[str, Place]]:
+def _lines(text: str) -> list[tuple[str, Place]]:
     """Each line, and where it lies."""
     text = EXTRACTED.sub(lambda extracted: f"\n{_EXTRACTED_LINE}{extracted[1]}\n", text)
     text = _PERMALINK_OR_FOOTNOTE.sub("", text)
     text = _NUMBER_AND_OPENINGS.sub(r"\2\1. ", text)
     text = _HEADING.sub(lambda h: f"\n{_HEADING_LINE}{h[1]}{collapse(h[2].replace('<br>', ' '))}\n", text)
     text = text.replace("<br><br>", "\n").replace("<br>\n", _LINE_BREAK).replace("</a><a ", "</a> <a ")
-    for part, place in placed_parts(without_tags(text)):
-        yield from zip(filter(None, map(_tidy, filter(None, part.split("\n")))), repeat(place))
+    parts = placed_parts(without_tags(text))
+    return [(tidy, place) for part, place in parts for line in part.split("\n") if line and (tidy := _tidy(line))]
 
 
 def _tidy(line: str) -> str:

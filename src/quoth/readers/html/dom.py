@@ -57,8 +57,9 @@ def prepend(element: ElementNode, text: str) -> None:
 
 
 def enclose(element: ElementNode, opening: str, closing: str) -> None:
-    prepend(element, opening)
-    element.append(_page(element).create_text_node(closing))
+    page = _page(element)
+    element.prepend(page.create_text_node(opening))
+    element.append(page.create_text_node(closing))
 
 
 def replace(element: ElementNode, text: str) -> None:

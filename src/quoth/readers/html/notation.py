@@ -8,7 +8,7 @@ from quoth.readers.html.dom import attribute, character_before, children, replac
 
 _FORMULA_CONTAINERS = ".katex, mjx-container, .mwe-math-element"
 """Each holds a formula as MathML and again as a drawing."""
-_FORMULA_IMAGES = "img.tex, img.latex, img.math, .math img, img[class^=mwe-math]"
+_FORMULA_IMAGES = "img:is(.tex, .latex, .math, .math *, [class^=mwe-math])"
 _TEX_STYLE = re.compile(r"\{\\(?:display|text|script)style\s(.*)\}")
 _SCHEMAS = {
     ("msup", 2): "{}^{}",

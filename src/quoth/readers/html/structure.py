@@ -20,7 +20,8 @@ from quoth.readers.html.tables import data_rows
 
 _NUMBERED = "ol:not(nav *, [class*=breadcrumb], [reversed], [type=a i], [type=i i])"
 _BOILERPLATE = (
-    ":is(nav, aside:not([class*=footnote]), footer, header ul, [role=navigation], [role=complementary], [role=dialog])"
+    ":is(nav, aside:not([class*=footnote], .topic), footer, header ul,"
+    "[role]:is([role=navigation], [role=complementary], [role=dialog]))"
     ":is(main *, [role=main] *, article *, .mw-parser-output *)"
 )
 
