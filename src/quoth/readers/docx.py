@@ -12,6 +12,7 @@ from quoth.readers.charts import chart_blocks
 from quoth.readers.docx_deletions import CHARACTERS, STRUCK, remove_deleted
 from quoth.readers.docx_styles import Styles
 from quoth.readers.grids import SPANNED, grid_blocks, is_caption, repeated
+from quoth.readers.navigation import as_navigation, mark_navigation
 from quoth.readers.numbering import Numbering
 from quoth.readers.office import Part, attribute, office_document
 from quoth.readers.strikethrough import require_remaining_text
@@ -28,6 +29,7 @@ _FORMULAS = {
     "rad": "{deg}√({e})",
 }
 _HYPERLINK_FIELD = re.compile(r'HYPERLINK\s+"([^"]+)"')
+_NAVIGATION_STYLE = re.compile(r"(?:toc|index|contents) ?(?:\d+|heading)|table of (?:figures|authorities)")
 _MAX_COLUMNS = 63  # Word allows no more.
 
 
@@ -37,7 +39,7 @@ def read(data: bytes, url: str) -> Document:
         styles = Styles(main)
         had_deletions = remove_deleted(main.root, styles)
         reader = _Reader(main, styles)
-        blocks = list(reader.blocks(main.root, main))
+        blocks = mark_navigation(list(reader.blocks(main.root, main)))
         if had_deletions:
             require_remaining_text(blocks)
         for kind in ("header", "footer", "comments"):
@@ -96,9 +98,11 @@ class _Reader:
         text = f"{label} {text}".lstrip()
         if style == "title":
             self.title = self.title or text
+        if _NAVIGATION_STYLE.fullmatch(style):
+            return [as_navigation(Block(text)), *attached]
         if level := _heading_level(style, _inherited(formats, "pPr/outlineLvl")):
             return [Block(text, "heading", level), *attached]
-        return [Block(text, main=not style.startswith("toc")), *attached]
+        return [Block(text), *attached]
 
     def _text(self, element: Element, part: Part, attached: list[Block]) -> str:
         tag = element.tag

@@ -4,32 +4,32 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from quoth.evidence.document import Block
-from quoth.readers.grids import column_names, is_caption, is_figure
+from quoth.readers.grids import column_names, is_figure
+from quoth.readers.navigation import mark_navigation
 from quoth.readers.pdf.boilerplate import find_boilerplate
+from quoth.readers.pdf.captions import find_captions, is_note, page_titles
 from quoth.readers.pdf.headings import Outline, heading_levels
 from quoth.readers.pdf.layout import Paragraph, Table
 from quoth.readers.pdf.pages import Item, Page
 from quoth.readers.pdf.paragraphs import LIST_MARK, ends_sentence
+from quoth.readers.pdf.row_groups import join_row_groups
 from quoth.readers.pdf.words import Vocabulary, join_lines
 from quoth.readers.tables import table_blocks
-
-# In font sizes.
-_CAPTION_DISTANCE = 4
-_MAX_TITLE = 120
 
 
 def document_blocks(pages: list[Page], outline: Outline) -> list[Block]:
     margins = find_boilerplate(pages)
     body = _join_across_columns([item for page in pages for item in page.items if not _is_in(item, margins)])
-    levels = heading_levels([item for item in body if isinstance(item, Paragraph)], outline)
+    body = join_row_groups(body)
+    levels = heading_levels([item for item in body if isinstance(item, Paragraph)], outline, set(page_titles(body)))
     blocks = list(_body_blocks(body, levels))
     # Boilerplate goes after its page's text, so that it never separates a sentence from its heading.
     blocks += (Block(p.text, page=p.page, main=False) for p in sorted(margins, key=lambda p: p.order))
     blocks.sort(key=lambda block: block.page or 0)
     words = Vocabulary(block.text for block in blocks)
-    return [
-        replace(block, text=words.dehyphenate(block.text), header=words.dehyphenate(block.header)) for block in blocks
-    ]
+    return mark_navigation(
+        [replace(block, text=words.dehyphenate(block.text), header=words.dehyphenate(block.header)) for block in blocks]
+    )
 
 
 def _is_in(item: Item, paragraphs: set[Paragraph]) -> bool:
@@ -55,15 +55,16 @@ def _continues_in_next_column(first: Paragraph, second: Paragraph) -> bool:
 
 
 def _body_blocks(items: list[Item], levels: dict[Paragraph, int]) -> Iterator[Block]:
-    captions = _captions(items, levels)
-    used = set(captions.values())
+    captions = find_captions(items, levels)
+    used = {line for lines in captions.values() for line in lines}
     columns: list[str] = []
     caption = ""
     for index, item in enumerate(items):
         if isinstance(item, Table):
             names, rows = column_names(item.header), item.rows
             if index in captions or not index or not _is_continued(items[index - 1], item, names == columns):
-                columns, caption = names, captions[index].text if index in captions else ""
+                note, rows = _split_off_note(rows)
+                columns, caption = names, " — ".join([*(line.text for line in captions.get(index, ())), *note])
             elif names != columns:
                 rows = item.header + item.rows
             yield from table_blocks(columns, rows, caption=caption, page=item.page)
@@ -73,6 +74,12 @@ def _body_blocks(items: list[Item], levels: dict[Paragraph, int]) -> Iterator[Bl
             yield Block(item.text, page=item.page)
 
 
+def _split_off_note(rows: list[list[str]]) -> tuple[list[str], list[list[str]]]:
+    """The units may stand under the column names, as a first row."""
+    cells = list(filter(str.strip, rows[0])) if len(rows) > 1 else []
+    return (cells, rows[1:]) if len(cells) == 1 and is_note(cells[0]) else ([], rows)
+
+
 def _is_continued(before: Item, table: Table, repeats_header: bool) -> bool:
     """Whether a table goes on from the page before. Among words alone, a first row cannot be told from a header."""
     if not isinstance(before, Table) or before.page != table.page - 1 or len(before.rows[0]) != len(table.rows[0]):
@@ -80,32 +87,3 @@ def _is_continued(before: Item, table: Table, repeats_header: bool) -> bool:
     only_words = not any(is_figure(cell) for row in table.rows for cell in row[1:])
     is_aligned = abs(before.left - table.left) < 5 and before.bottom - table.top > 3 * table.top
     return repeats_header or not table.header or (only_words and is_aligned)
-
-
-def _captions(items: list[Item], levels: dict[Paragraph, int]) -> dict[int, Paragraph]:
-    """By the table's index: a numbered caption next to it, or else a title just above it."""
-    captions: dict[int, Paragraph] = {}
-    for index, table in enumerate(items):
-        if not isinstance(table, Table):
-            continue
-        taken = [captions.get(index - distance) for distance in (2, 3)]
-        above = [p for p in _neighbours(table, items[max(index - 2, 0) : index][::-1]) if p not in taken]
-        below = _neighbours(table, items[index + 1 : index + 2])
-        numbered = [p for p in (*above, *below) if is_caption(p.text)]
-        titles = [p for p in above[:1] if p not in levels and len(p.text) < _MAX_TITLE and p.text[-1] != "."]
-        if found := numbered or titles:
-            captions[index] = found[0]
-    return captions
-
-
-def _neighbours(table: Table, items: list[Item]) -> list[Paragraph]:
-    """The paragraphs that follow each other closely, going away from the table."""
-    near: list[Paragraph] = []
-    for item in items:
-        last = near[-1] if near else table
-        if not isinstance(item, Paragraph) or item.page != table.page:
-            break
-        if max(item.top - last.bottom, last.top - item.bottom) > _CAPTION_DISTANCE * item.size:
-            break
-        near.append(item)
-    return near

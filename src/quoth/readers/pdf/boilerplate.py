@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from operator import attrgetter
 
-from quoth.readers.pdf.layout import Box, Paragraph
+from quoth.readers.navigation import is_navigation_title
+from quoth.readers.pdf.captions import title_lines
+from quoth.readers.pdf.layout import Box, Paragraph, Table
 from quoth.readers.pdf.pages import Item, Page
 
 # As shares of the page's height. Books set their running headers well inside the page.
@@ -23,11 +25,28 @@ def find_boilerplate(pages: list[Page]) -> set[Paragraph]:
     in_margins = {paragraph: page for page in pages for paragraph in _in_margins(page)}
     counts = Counter(pattern for pattern, _ in {(_pattern(paragraph), paragraph.page) for paragraph in in_margins})
     often = 2 if len(pages) < 6 else 3
-    return {
+    titles = _table_titles(pages)
+    # A running header is also found away from tables, or on most pages. Tables in a row may share their title lines.
+    running = {_pattern(p) for p in in_margins if p not in titles or counts[_pattern(p)] > len(pages) / 2}
+    repeated = {pattern for pattern in running if counts[pattern] >= often}
+    return _links_to_contents(pages, often) | {
         paragraph
         for paragraph, page in in_margins.items()
-        if counts[_pattern(paragraph)] >= often or _is_page_number(paragraph) or _is_at_edge(paragraph, page)
+        if _pattern(paragraph) in repeated or _is_page_number(paragraph) or _is_at_edge(paragraph, page)
     }
+
+
+def _table_titles(pages: list[Page]) -> set[Paragraph]:
+    tables = ((page, index) for page in pages for index, item in enumerate(page.items) if isinstance(item, Table))
+    return {line for page, index in tables for line in title_lines(page.items, index)}
+
+
+def _links_to_contents(pages: list[Page], often: int) -> set[Paragraph]:
+    """Pages printed from the web open with such a link, at any height."""
+    tops = (min(page.items, key=attrgetter("top")) for page in pages if page.items)
+    links = {top for top in tops if isinstance(top, Paragraph) and is_navigation_title(top.text)}
+    counts = Counter(link.text for link in links)
+    return {link for link in links if counts[link.text] >= often}
 
 
 def _is_page_number(item: Item) -> bool:

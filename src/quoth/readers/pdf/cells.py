@@ -96,8 +96,21 @@ def _rows(lines: list[Row], rules: Rules, is_grid: bool) -> list[Row]:
     rows: list[Row] = []
     for index, band in enumerate(bands):
         is_closed = len(bands) > (2 if is_grid else 4) or (index == 0 and len(bands) > 1 and len(band) <= 5)
-        rows += [_joined(band)] if is_closed and _is_one_row(band) else _unruled_rows(band)
+        if index < 2 and (names := _lines_of_names(band)):
+            rows += *_unruled_rows(band[:names]), *_unruled_rows(band[names:])
+        else:
+            rows += [_joined(band)] if is_closed and _is_one_row(band) else _unruled_rows(band)
     return rows
+
+
+def _lines_of_names(band: list[Row]) -> int:
+    """How many lines name columns, where no rule parts them from the labelled figures below."""
+    first_data = next((index for index, line in enumerate(band) if figures(line)), 0)
+    if not first_data or 0 not in band[first_data]:
+        return 0
+    count = next(index for index, line in enumerate(band) if index and 0 in line)
+    named = _joined(band[:count]).keys() & figures(band[first_data])
+    return count if len(named) > 1 and all(line.keys() == {0} for line in band[count:first_data]) else 0
 
 
 def has_rule_between(above: Row, line: Row, rules: Rules) -> bool:

@@ -19,10 +19,13 @@ _MAX_FORM_DEPTH = 8
 _MAX_RULES = 400
 _MAX_SEGMENTS = 4000
 
+_Shape = tuple[Box, list[Box]]
+_Colour = tuple[int, ...] | None
+
 
 @dataclass(frozen=True, slots=True)
 class Drawings:
-    shapes: list[tuple[Box, list[Box]]]
+    shapes: list[_Shape]
     """The bounds of the ink of each straight shape, and those of its strokes."""
     picture_share: float
     """How much of the page is covered by images, or by lettering that was turned into curves."""
@@ -48,15 +51,40 @@ class Drawings:
 
 
 def read_drawings(page: pypdfium2.PdfPage, frame: Frame) -> Drawings:
-    shapes: list[tuple[Box, list[Box]]] = []
+    shapes: list[_Shape] = []
+    colours: list[_Colour] = []
     pictured, paths = 0.0, 0
     for kind, drawn, matrix in _objects(page.raw, pypdfium2.PdfMatrix(), depth=0):
         if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
             pictured += abs(matrix.a * matrix.d - matrix.b * matrix.c)
         elif kind == pdfium.FPDF_PAGEOBJ_PATH:
             paths += 1
-            shapes += _strokes(drawn, matrix, frame)
-    return Drawings(shapes, pictured / max(page.get_width() * page.get_height(), 1) + 0.1 * (paths > 100))
+            found = list(_strokes(drawn, matrix, frame))
+            shapes += found
+            colours += [_fill_colour(drawn) if any(map(_is_tall_fill, found)) else None] * len(found)
+    picture_share = pictured / max(page.get_width() * page.get_height(), 1) + 0.1 * (paths > 100)
+    return Drawings(_without_padding(shapes, colours), picture_share)
+
+
+def _is_tall_fill(shape: _Shape) -> bool:
+    ink, strokes = shape
+    return strokes == [ink] and ink.height > _THICKEST_RULE
+
+
+def _fill_colour(path: object) -> _Colour:
+    parts = [ctypes.c_uint() for _ in "rgba"]
+    return tuple(part.value for part in parts) if pdfium.FPDFPageObj_GetFillColor(path, *parts) else None
+
+
+def _without_padding(shapes: list[_Shape], colours: list[_Colour]) -> list[_Shape]:
+    """A narrow cell in a shaded row looks like a vertical rule, but has the colour and height of its neighbours."""
+    keys = [
+        colour and (colour, round(ink.top), round(ink.bottom)) for (ink, _), colour in zip(shapes, colours, strict=True)
+    ]
+    shaded = {key for (ink, _), key in zip(shapes, keys, strict=True) if key and ink.width > _THICKEST_RULE}
+    return [
+        shape for shape, key in zip(shapes, keys, strict=True) if key not in shaded or shape[0].width > _THICKEST_RULE
+    ]
 
 
 def _objects(
@@ -81,7 +109,7 @@ def _objects(
             yield from _objects(drawn, placed, depth + 1)
 
 
-def _strokes(path: object, matrix: pypdfium2.PdfMatrix, frame: Frame) -> Iterator[tuple[Box, list[Box]]]:
+def _strokes(path: object, matrix: pypdfium2.PdfMatrix, frame: Frame) -> Iterator[_Shape]:
     """Each straight piece of an outline is a stroke, and so is a whole fill: many rules are thin shapes."""
     fill, stroked, pen = ctypes.c_int(), ctypes.c_int(), ctypes.c_float()
     pdfium.FPDFPath_GetDrawMode(path, fill, stroked)

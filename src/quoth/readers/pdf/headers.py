@@ -1,10 +1,13 @@
 """Which rows of a table are its header, and which columns each header cell covers."""
 
+import re
+
 from quoth.readers.grids import MAX_HEADER_ROWS, SPANNED, is_figure, is_header
 from quoth.readers.pdf.cells import Cells, Row, column_range, figures, has_rule_between
 from quoth.readers.pdf.layout import Box, Rules, bounds
 
 _MAX_HEADER_LINES = 6
+_AMOUNT = re.compile(r"^\D*\d+(?:[.,]\d+|(?:,\d{3})+)\D*$")
 
 
 def header_of(cells: Cells, rules: Rules, *, is_grid: bool) -> list[list[str]]:
@@ -21,9 +24,19 @@ def _ruled_header_rows(rows: list[Row], rules: Rules) -> int:
     for index, row in enumerate(rows[1 : _MAX_HEADER_LINES + 1], 1):
         if 0 in row and has_rule_between(rows[index - 1], {0: row[0]}, rules):
             is_data = any(0 in above and figures(above) for above in rows[: max(index - 1, 1)])
+            is_data = is_data or _has_amounts(rows[index - 1])
             has_data_below = any(map(figures, rows[index : index + 3]))
             return index if 1 < index <= len(rows) / 2 and has_data_below and not is_data and 0 not in rows[0] else 0
     return 0
+
+
+def _has_amounts(row: Row) -> bool:
+    """A header's last row may number its columns, but not with decimals or thousands."""
+    return (
+        0 in row
+        and figures(row) == row.keys() - {0}
+        and any(_AMOUNT.search(row[column][-1].text) for column in figures(row))
+    )
 
 
 def _header_rows(texts: list[list[str]]) -> int:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from operator import attrgetter
 
+from quoth.readers.pdf.captions import is_note
 from quoth.readers.pdf.layout import Paragraph, Span, bounds
 from quoth.readers.pdf.superscripts import is_superscript, raised_text
 from quoth.readers.pdf.words import BREAK, is_right_to_left, join_lines
@@ -107,6 +108,8 @@ def _continues(paragraph: list[Span], line: Span, leading: float) -> bool:
         return False
     is_centred = abs(line.x - last.x) < 2 and abs(line.left - last.left) > 2
     is_indented = line.left - last.left > 0.8 * line.size and len(paragraph) > 1
+    if (is_centred or last.bold) and is_note(line.text):  # A title's lines belong together, but not with its note.
+        return False
     return is_centred or not (is_short or (is_indented and is_closed))
 
 

@@ -106,7 +106,10 @@ def _is_row(line: Line) -> bool:
 
 def _are_cells(left: Span, right: Span) -> bool:
     gap = -left.overlap(right) / right.size
-    return gap > _NARROWEST_GAP or (gap > 0.15 and left.size == right.size and is_figure(right.text))
+    closes_bracket = left.text.startswith("(") and ")" not in left.text
+    return gap > _NARROWEST_GAP or (
+        gap > 0.15 and left.size == right.size and is_figure(right.text) and not closes_bracket
+    )
 
 
 def _end_of_run(lines: list[Line], start: int) -> int:
@@ -142,7 +145,9 @@ def _is_header_line(line: Line, table: list[Line]) -> bool:
     is_near = table[0][0].top - line[0].bottom < line[0].size
     is_alike = abs(line[0].size - table[0][0].size) < 0.5 and not is_caption(line[0].text)
     first_column = min(table, key=lambda row: row[0].left)[0]
-    is_over_others = line[0].left > first_column.right and len(line[0].text) < 60
+    second_column = min(row[1].left if row[0].left < first_column.right else row[0].left for row in table if row[1:])
+    is_past_labels = line[0].left > first_column.right and (line[0].left + line[-1].right) / 2 > second_column
+    is_over_others = is_past_labels and len(line[0].text) < 60
     is_named = len(table[0]) > 1 and not any(is_figure(span.text) for span in table[0])
     is_title = is_named and len(line) == 1 and abs(line[0].x - Box(*bounds(table[0])).x) < line[0].size
     return is_near and is_alike and (len(line) == len(table[0]) > 1 or (is_over_others and not is_title))
