@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quoth.evidence.language import detect_language
 from quoth.evidence.terms import share_held, terms, words
 
 
@@ -23,19 +22,6 @@ def test_terms_are_those_that_stored_indexes_hold(text, language, expected):
 @given(st.text("abS1 _.'\n\x1f\xa0’—éΣд长江ก"))
 def test_terms_are_cut_where_words_are(text):
     assert terms(text, "en").split() == [term for word in words(text) for term in terms(word, "en").split()]
-
-
-@pytest.mark.parametrize(
-    ("text", "language"),
-    [
-        ("Wer baute Rom?", "de"),
-        ("Rom.\nWer baute? Wann", "de"),
-        ("Visit Los Angeles, Las Vegas", "en"),
-        ("谁建了Rome", "zh"),
-    ],
-)
-def test_a_capital_marks_a_name_unless_it_opens_a_sentence(text, language):
-    assert detect_language(text) == language
 
 
 def test_the_share_held_counts_whole_terms():

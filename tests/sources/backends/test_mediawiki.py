@@ -6,6 +6,7 @@ import time
 import pytest
 
 from quoth.errors import SearchError
+from quoth.evidence.language import detect_language
 from quoth.settings import Settings
 from quoth.sources.backend import Query
 from quoth.sources.backends.mediawiki import Disambiguation, MediaWiki, Missing
@@ -282,3 +283,18 @@ class TestWikimedia:
         server.add("/api.php", reply)
         with pytest.raises(SearchError, match=message):
             await connect(api).page("Tide", "en")
+
+
+@pytest.mark.parametrize(
+    ("question", "edition"),
+    [
+        ("Van Gogh birthplace?", "en"),
+        ("Per capita GDP Norway?", "en"),
+        ("Wer baute Rom?", "de"),
+        ("Яка столиця України?", "uk"),
+        ("پایتخت ایران کجاست؟", "fa"),
+    ],
+)
+async def test_a_question_picks_its_edition_of_wikipedia(http, question, edition):
+    url = WikiApi(Settings.load(), http).url(detect_language(question))
+    assert url == f"https://{edition}.wikipedia.org/w/api.php"
