@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 from quoth.evidence.document import Block, Document, Link
 from quoth.readers.archives import open_zip
 from quoth.readers.charts import chart_blocks
+from quoth.readers.cover import MAX_LINES, Line
 from quoth.readers.docx_deletions import CHARACTERS, STRUCK, remove_deleted
 from quoth.readers.docx_styles import Styles
 from quoth.readers.grids import SPANNED, grid_blocks, is_caption, repeated
@@ -21,6 +22,7 @@ from quoth.readers.typography import superscript
 # A fallback repeats its sibling for old programs; `rt` is a reading aid above CJK text.
 _SKIPPED = frozenset(("Fallback", "rt", "pPr", "rPr", "sdtPr"))
 _NOTE_MARKS = {"footnote": "", "endnote": "e"}
+_NOTE_MARK = re.compile(r"\[\^e?\d+\]")
 _FORMULAS = {
     "f": "({num})/({den})",
     "sSup": "{e}^({sup})",
@@ -45,7 +47,7 @@ def read(data: bytes, url: str) -> Document:
         for kind in ("header", "footer", "comments"):
             margins = (block for part in related_parts(main, kind, styles) for block in reader.blocks(part.root, part))
             blocks += dict.fromkeys(replace(block, main=False) for block in margins if not block.text.isdecimal())
-        return office_document(archive, url, blocks, reader.links, reader.title)
+        return office_document(archive, url, blocks, reader.links, reader.opening)
 
 
 def related_parts(main: Part, kind: str, styles: Styles) -> Iterator[Part]:
@@ -59,7 +61,7 @@ class _Reader:
     """Walks a document once, keeping count of its list items and notes."""
 
     def __init__(self, main: Part, styles: Styles) -> None:
-        self.title = ""
+        self.opening: list[Line] = []
         self.links: list[Link] = []
         self._styles = styles
         self._numbering = Numbering([part.root for part in main.related("numbering")])
@@ -96,8 +98,10 @@ class _Reader:
         if not text:  # A struck-out item still takes up its number.
             return attached
         text = f"{label} {text}".lstrip()
-        if style == "title":
-            self.title = self.title or text
+        if len(self.opening) < MAX_LINES and part.root.tag == "document":
+            self.opening.append(
+                Line(_NOTE_MARK.sub("", text) or text, *self._styles.font(paragraph), is_title=style == "title")
+            )
         if _NAVIGATION_STYLE.fullmatch(style):
             return [as_navigation(Block(text)), *attached]
         if level := _heading_level(style, _inherited(formats, "pPr/outlineLvl")):

@@ -5,6 +5,8 @@ from xml.etree.ElementTree import Element
 
 from quoth.readers.office import Part, attribute, is_on
 
+_USUAL_SIZE = 22  # In half points.
+
 
 class Styles:
     def __init__(self, main: Part) -> None:
@@ -24,6 +26,12 @@ class Styles:
 
     def is_bold(self, run: Element, paragraph: Element) -> bool:
         return _is_set("b", self._sources(run, paragraph))
+
+    def font(self, paragraph: Element) -> tuple[float, bool]:
+        """The size in points of its longest run, and whether that is bold."""
+        run = max(paragraph.iter("r"), key=lambda run: len(run.findtext("t", "")), default=paragraph)
+        sizes = (attribute(source, "rPr/sz") for source in self._sources(run, paragraph))
+        return int(next(filter(str.isdecimal, sizes), _USUAL_SIZE)) / 2, self.is_bold(run, paragraph)
 
     def is_raised(self, run: Element) -> bool:
         sources = (run, *self.chain(attribute(run, "rPr/rStyle")))

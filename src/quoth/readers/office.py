@@ -8,7 +8,8 @@ from zipfile import ZipFile
 
 from quoth.evidence.document import Block, Document, Link
 from quoth.readers.archives import read_xml
-from quoth.readers.metadata import iso_date, meaningful
+from quoth.readers.cover import Line, read_cover
+from quoth.readers.metadata import meaningful
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,15 +76,17 @@ def is_on(flag: Element) -> bool:
     return flag.get("val") not in ("0", "false", "off")
 
 
-def office_document(archive: ZipFile, url: str, blocks: Iterable[Block], links: Iterable[Link], title: str) -> Document:
-    """`title` is the one that readers see. It wins over the properties', which a template often leaves behind."""
+def office_document(
+    archive: ZipFile, url: str, blocks: Iterable[Block], links: Iterable[Link], opening: list[Line]
+) -> Document:
     name = "docProps/core.xml"
     properties = read_xml(archive, name) if name in archive.NameToInfo else Element("coreProperties")
+    cover = read_cover(opening, meaningful(properties.findtext("title")))
     return Document(
         url,
-        title or meaningful(properties.findtext("title")) or "",
+        cover.title,
         tuple(blocks),
         tuple(dict.fromkeys(link for link in links if link.url.startswith(("http://", "https://")))),
         author=meaningful(properties.findtext("creator")),
-        published=iso_date(properties.findtext("modified") or properties.findtext("created")),
+        published=cover.date,
     )

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from quoth.evidence.document import Block, Document, Link
 from quoth.readers.archives import open_zip
 from quoth.readers.charts import chart_blocks
+from quoth.readers.cover import Line
 from quoth.readers.grids import SPANNED, grid_blocks, repeated
 from quoth.readers.office import Part, attribute, office_document
 from quoth.readers.strikethrough import require_remaining_text, without_struck
@@ -33,8 +34,10 @@ def read(data: bytes, url: str) -> Document:
                     links += (Link(_text(run), slide.target(click)) for click in run.iterfind("rPr/hlinkClick"))
         if had_struck:
             require_remaining_text(blocks)
-        title = next((block.text for block in blocks if block.kind == "heading" and block.page == 1), "")
-        return office_document(archive, url, blocks, links, title)
+        opening = [
+            Line(block.text, 0, is_title=block.kind == "heading") for block in blocks if block.page == 1 and block.main
+        ]
+        return office_document(archive, url, blocks, links, opening)
 
 
 def _slide_blocks(slide: Part) -> Iterator[Block]:

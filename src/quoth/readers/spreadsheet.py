@@ -20,7 +20,7 @@ from quoth.evidence.document import Block, Document
 from quoth.readers.archives import DAMAGED, open_zip
 from quoth.readers.cell_formats import GENERAL, NumberFormat, displayed, parse_format
 from quoth.readers.grids import SPANNED, grid_blocks, is_figure, repeated
-from quoth.readers.metadata import iso_date, meaningful
+from quoth.readers.metadata import meaningful
 from quoth.readers.office import Part
 from quoth.readers.strikethrough import require_remaining_text
 from quoth.readers.xlsx_strikethrough import StruckCells
@@ -66,7 +66,6 @@ def read(data: bytes, url: str) -> Document:
         meaningful(properties.title) or "",
         tuple(blocks),
         author=meaningful(properties.creator),
-        published=iso_date(str(properties.modified or properties.created)),
         missing=_NO_RESULTS if any(sheet.lacks_results for sheet in sheets.values()) else None,
     )
 

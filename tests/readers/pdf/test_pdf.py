@@ -23,8 +23,8 @@ def words(canvas):
 
 
 def test_properties_are_kept_unless_they_are_placeholders():
-    named = read(make_pdf(["Text."], title="Tides", author="Ann Lee"), "")
-    assert (named.title, named.author, named.published) == ("Tides", "Ann Lee", "2000-01-01")
+    named = read(make_pdf(["Tides rise."], title="Tides", author="Ann Lee"), "")
+    assert (named.title, named.author, named.published) == ("Tides", "Ann Lee", None)
     story = [Paragraph("On Tides", STYLES["Title"]), Paragraph("They rise twice a day.", STYLES["BodyText"])]
     unnamed = read(typeset(story, title="Microsoft Word - draft3.doc"), "")
     assert (unnamed.title, unnamed.author) == ("On Tides", None)

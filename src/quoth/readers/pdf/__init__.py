@@ -7,11 +7,12 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from quoth.errors import Unreadable
-from quoth.evidence.document import Block, Document
+from quoth.evidence.document import Document
 from quoth.readers.archives import DAMAGED
-from quoth.readers.metadata import iso_date, meaningful
+from quoth.readers.metadata import meaningful
 from quoth.readers.pdf.blocks import document_blocks
 from quoth.readers.pdf.headings import read_outline
+from quoth.readers.pdf.opening import cover_of
 from quoth.readers.pdf.pages import Page, SpanFilter, read_page
 from quoth.readers.strikethrough import require_remaining_text
 
@@ -30,7 +31,7 @@ def read(data: bytes, url: str, keep: SpanFilter | None = None) -> Document:
     with pdf:
         pages, damaged = _read_pages(pdf, keep)
         outline = read_outline(pdf)
-        title, author, created = (_property(pdf, key) for key in ("Title", "Author", "CreationDate"))
+        title, author = _property(pdf, "Title"), _property(pdf, "Author")
     scanned = [number for number, page in pages.items() if page.is_scanned]
     if all(page.is_scanned or not page.items for page in pages.values()):
         if scanned:
@@ -40,14 +41,15 @@ def read(data: bytes, url: str, keep: SpanFilter | None = None) -> Document:
     blocks = document_blocks(list(pages.values()), outline)
     if any(page.had_struck for page in pages.values()):
         require_remaining_text(blocks)
+    cover = cover_of(pages.values(), title)
     gaps = {"scanned, with pictures in place of text": scanned, "damaged": damaged}
     return Document(
         url,
-        title or _first_heading(blocks),
+        cover.title,
         tuple(blocks),
         tuple(dict.fromkeys(link for page in pages.values() for link in page.links)),
         author=author,
-        published=iso_date(created),
+        published=cover.date,
         missing="; ".join(f"{_pages_are(numbers)} {cause}" for cause, numbers in gaps.items() if numbers) or None,
     )
 
@@ -69,10 +71,6 @@ def _property(pdf: pypdfium2.PdfDocument, key: str) -> str | None:
         return meaningful(pdf.get_metadata_value(key))
     except UnicodeDecodeError:
         return None
-
-
-def _first_heading(blocks: list[Block]) -> str:
-    return next((block.text for block in blocks[:10] if block.page == 1 and block.level == 1), "")
 
 
 def _pages_are(numbers: list[int]) -> str:

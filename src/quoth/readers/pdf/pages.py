@@ -12,7 +12,7 @@ from quoth.readers.pdf.annotations import entered_text, links, strike_outs
 from quoth.readers.pdf.columns import regions
 from quoth.readers.pdf.drawings import Drawings, read_drawings
 from quoth.readers.pdf.layout import Box, Paragraph, Rules, Span, Table
-from quoth.readers.pdf.paragraphs import paragraphs
+from quoth.readers.pdf.paragraphs import as_line, paragraphs, spans_by_line
 from quoth.readers.pdf.spans import PageText
 from quoth.readers.pdf.strikethrough import find_struck
 from quoth.readers.pdf.tables import aligned_tables, ruled_tables
@@ -24,6 +24,7 @@ SpanFilter = Callable[[list[Span], Rules, int], list[Span]]
 
 _MAX_CHARACTERS_ON_SCAN = 60
 _ENTRY_SIZE = 9
+_COVER_PAGES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,8 @@ class Page:
     links: list[Link]
     is_scanned: bool
     had_struck: bool
+    lines: list[Span]
+    """Only of the first pages, for the title and date."""
 
 
 def read_page(page: pypdfium2.PdfPage, number: int, keep: SpanFilter | None = None) -> Page:
@@ -46,7 +49,8 @@ def read_page(page: pypdfium2.PdfPage, number: int, keep: SpanFilter | None = No
     items = _items(keep(spans, rules, number) if keep else spans, rules, number)
     if text.struck:
         items = [item for item in map(_without_placeholders, items) if isinstance(item, Table) or item.text]
-    return Page(text.frame.height, items, list(links(page, text)), is_scanned, bool(text.struck))
+    lines = sorted(map(as_line, spans_by_line(spans)), key=attrgetter("top")) if number <= _COVER_PAGES else []
+    return Page(text.frame.height, items, list(links(page, text)), is_scanned, bool(text.struck), lines)
 
 
 def page_characters(page: pypdfium2.PdfPage) -> str:
