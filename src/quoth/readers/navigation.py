@@ -18,7 +18,9 @@ _INDEX = (
     r"|(?:предметный )?указатель|索\s*引"
 )
 _TITLE = re.compile(rf"(?:{_CONTENTS}|{_INDEX})(?: (?:to|of) .{{1,60}}| \(.{{1,20}}\))?:?", re.IGNORECASE)
-_PAGE_COLUMN = re.compile(r"(?:\w+ )?(?:pages?|seite|p[aá]g(?:ina|\.)?|стр\.?|页码?)(?: no\.?| number)?", re.IGNORECASE)
+_PAGE_COLUMN = re.compile(
+    r"(?:\w+ )?(?:pages?|seite|p[aá]g(?:ina|\.)?|стр\.?|页码?)(?: no\.?| number| \d+)?", re.IGNORECASE
+)
 _LEADER = r"(?:[.·…] ?){3,}+"
 # Up to 1899, as a year is no page.
 _PAGE = r"(?:[A-Z]-)?(1[0-8]\d\d|\d{1,3})|[ivx]{1,5}"

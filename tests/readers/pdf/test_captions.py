@@ -66,3 +66,15 @@ def test_narrow_shaded_cells_do_not_frame_the_rows_apart_from_their_header():
         rows(canvas, 700, [YEARS, *ROWS])
 
     assert {header for header, _ in rows_of(read(draw(page), ""))} == {"| 2023 | 2024"}
+
+
+def test_neither_the_owner_nor_a_name_over_columns_displaces_the_title():
+    def page(canvas):
+        canvas.setFont("Helvetica-Bold", 11)
+        canvas.drawString(72, 750, "Balance sheet")
+        canvas.drawString(72, 728, "Tugs Limited")
+        canvas.drawString(450, 712, "Fiscal year")
+        rows(canvas, 700, [YEARS, *ROWS])
+
+    table = split(read(draw(prose, page), "")).passages[-1]
+    assert (table.section, table.text.splitlines()[0]) == ("Balance sheet", "Tugs Limited — Fiscal year")

@@ -7,7 +7,7 @@ from quoth.evidence.document import Block
 from quoth.readers.grids import column_names, is_figure
 from quoth.readers.navigation import mark_navigation
 from quoth.readers.pdf.boilerplate import find_boilerplate
-from quoth.readers.pdf.captions import find_captions, is_note, page_titles
+from quoth.readers.pdf.captions import find_captions, is_note, page_titles, subtitles
 from quoth.readers.pdf.headings import Outline, heading_levels
 from quoth.readers.pdf.layout import Paragraph, Table
 from quoth.readers.pdf.pages import Item, Page
@@ -21,7 +21,9 @@ def document_blocks(pages: list[Page], outline: Outline) -> list[Block]:
     margins = find_boilerplate(pages)
     body = _join_across_columns([item for page in pages for item in page.items if not _is_in(item, margins)])
     body = join_row_groups(body)
-    levels = heading_levels([item for item in body if isinstance(item, Paragraph)], outline, set(page_titles(body)))
+    under_titles = set(subtitles(body))
+    paragraphs = [item for item in body if isinstance(item, Paragraph) and item not in under_titles]
+    levels = heading_levels(paragraphs, outline, set(page_titles(body)))
     blocks = list(_body_blocks(body, levels))
     # Boilerplate goes after its page's text, so that it never separates a sentence from its heading.
     blocks += (Block(p.text, page=p.page, main=False) for p in sorted(margins, key=lambda p: p.order))

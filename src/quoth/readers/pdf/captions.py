@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 
+from quoth.readers.cover_phrases import ORGANISATION
 from quoth.readers.grids import is_caption, is_figure
 from quoth.readers.pdf.layout import Paragraph, Table
 
@@ -10,7 +11,7 @@ _NOTE = re.compile(r"(?:[(（\[][^()]{2,120}[)）\]] ?)+")
 # In font sizes.
 _CAPTION_DISTANCE = 4
 _MAX_TITLE = 160
-_MAX_TITLE_LINES = 4
+_MAX_TITLE_LINES = 5
 
 
 def is_note(text: str) -> bool:
@@ -21,7 +22,14 @@ def is_note(text: str) -> bool:
 def title_lines(items: Sequence[Paragraph | Table], index: int) -> list[Paragraph]:
     """The short lines stacked on the table at `index`, nearest first."""
     lines: list[Paragraph] = []
-    for line in _neighbours(items[index], items[max(index - _MAX_TITLE_LINES, 0) : index][::-1]):
+    table = items[index]
+    # A page number may be written before the table that it stands under.
+    above = [
+        item
+        for item in items[max(index - _MAX_TITLE_LINES, 0) : index]
+        if item.page != table.page or item.y < table.top
+    ]
+    for line in _neighbours(table, above[::-1]):
         is_sentence = line.text.endswith(".") and not (line.bold or line.text.istitle() or line.text.isupper())
         if is_sentence or is_figure(line.text) or len(line.text) > _MAX_TITLE:
             break
@@ -35,9 +43,19 @@ def page_titles(items: Sequence[Paragraph | Table]) -> Iterator[Paragraph]:
         if not isinstance(table, Table):
             continue
         lines = title_lines(items, index)
-        if index == len(lines) or items[index - len(lines) - 1].page != table.page:
-            own = (line for line in lines if line.left < table.x)  # Further right, a line names some columns.
-            yield from (line for line in own if line.bold or abs(line.x - table.x) < line.size < line.left - table.left)
+        before = items[max(index - _MAX_TITLE_LINES - 1, 0) : index]
+        if all(item in lines or item.page != table.page or item.y > table.top for item in before):
+            yield from (
+                line for line in lines if line.bold or abs(line.x - table.x) < line.size < line.left - table.left
+            )
+
+
+def subtitles(items: Sequence[Paragraph | Table]) -> Iterator[Paragraph]:
+    """Lines that would displace a table's title if they were headings: a name over some columns, and the owner's."""
+    for index, table in enumerate(items):
+        lines = title_lines(items, index) if isinstance(table, Table) else []
+        yield from (line for line in lines if line.left > table.x and line.overlap(table) > 0)
+        yield from (line for line in lines[:-1] if line.lines == 1 and ORGANISATION.search(line.text))
 
 
 def find_captions(items: Sequence[Paragraph | Table], headings: Container[Paragraph]) -> dict[int, list[Paragraph]]:
