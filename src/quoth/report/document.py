@@ -72,7 +72,7 @@ class Report:
 
     @property
     def is_right_to_left(self) -> bool:
-        return self.language in ("ar", "he")
+        return self.language in ("ar", "fa", "he", "ur")
 
     @property
     def has_long_title(self) -> bool:
