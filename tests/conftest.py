@@ -14,6 +14,7 @@ from quoth.runs.journal import Journal
 from quoth.settings import Settings
 from quoth.web.client import HttpClient
 from tests.support.commands import fork_server
+from tests.support.encoders import converted
 from tests.support.served import Process, Served
 from tests.support.server import Server
 from tests.support.world import World
@@ -54,6 +55,7 @@ def isolated(monkeypatch, tmp_path):
         monkeypatch.delenv(name.upper(), raising=False)
     monkeypatch.setenv("QUOTH_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("EMBEDDINGS", "off")  # Tests of the small models ask for `small_models`.
     # Keyless search looks up names outside Python, so give every run a back end that fails on loopback instead.
     monkeypatch.setenv("SEARXNG_URL", "http://127.0.0.1:9")
     look_up = socket.getaddrinfo
@@ -69,7 +71,7 @@ def isolated(monkeypatch, tmp_path):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        for fixture, marker in (("postgres", "postgres"), ("chromium", "browser")):
+        for fixture, marker in (("postgres", "postgres"), ("chromium", "browser"), ("small_models", "model")):
             if fixture in item.fixturenames:
                 item.add_marker(marker)
 
@@ -94,6 +96,21 @@ def world(server, monkeypatch):
     made = World(server, monkeypatch)
     yield made
     assert not made.model.faults
+
+
+@pytest.fixture(scope="session")
+def converted_models():
+    return converted()
+
+
+@pytest.fixture
+def small_models(converted_models, tmp_path, monkeypatch):
+    """The real ones, as after their first use."""
+    monkeypatch.delenv("EMBEDDINGS")
+    (folder := tmp_path / "home" / "cache" / "models").mkdir(parents=True)
+    for model in converted_models.glob("models/*/"):
+        (folder / model.name).symlink_to(model)
+    return folder.parent
 
 
 @pytest.fixture

@@ -88,14 +88,7 @@ class ChildProcess:
     """
 
     def __init__(self, module: str, environment: dict[str, str] | None = None) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {module} import main; main()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C is for the parent, which decides what becomes of its children.
-            env=os.environ | (environment or {}),
-        )
+        self._process = _start(module, subprocess.PIPE, environment)
 
     @property
     def alive(self) -> bool:
@@ -125,6 +118,26 @@ class ChildProcess:
     def kill(self) -> None:
         self._process.kill()
         self._process.wait()
+
+
+def start_detached(module: str, job: object) -> None:
+    """Run a module's `main`, which reads the pickled job from its standard input and may outlive this process."""
+    process = _start(module, subprocess.DEVNULL)
+    assert process.stdin
+    with process.stdin:
+        pickle.dump(job, process.stdin)
+    threading.Thread(target=process.wait, daemon=True).start()  # Or a server would collect dead children.
+
+
+def _start(module: str, stdout: int, environment: dict[str, str] | None = None) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", f"from {module} import main; main()"],
+        stdin=subprocess.PIPE,
+        stdout=stdout,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,  # Ctrl-C is for the parent, which decides what becomes of its children.
+        env=os.environ | (environment or {}),
+    )
 
 
 def run_child(handle: Callable[[Any], object]) -> None:

@@ -23,6 +23,7 @@ class Wording:
     no_judge: str
     claims_failed: str
     left_open: str
+    only_quotes: str
     kept_earlier: str
     nothing_supported: str
     embedded: str
@@ -59,9 +60,10 @@ ENGLISH = Wording(
     no_judge="no model that can judge is set up",
     claims_failed="{} of {} claims failed their check.",
     kept_earlier="Going on gave a poorer answer, so this is the earlier one.",
+    only_quotes="No short answer was certain, so the closest sentences are quoted. They may not answer the question.",
     left_open="The sources leave the question open.",
     nothing_supported="No source bears out any of it.",
-    embedded="A small embedded model wrote this: trust the quoted words, not the model.",
+    embedded="Small models on this machine gave this: trust the quoted words, not the model.",
     chart="Chart {}: ",
     left_out="Values that failed their check and are not drawn: {}.",
     page="page {}",
@@ -100,6 +102,7 @@ CHINESE = Wording(
     no_judge="未配置可作评判的模型",
     claims_failed="{1} 条论断中有 {0} 条未通过核对。",
     kept_earlier="继续运行未得到更好的回答，此处保留先前的回答。",
+    only_quotes="未能确定简短答案，以下引用最接近的原文，其内容未必能回答此问题。",
     left_open="现有来源不足以回答此问题。",
     nothing_supported="没有任何论断得到来源支持。",
     embedded="本文由内置小模型生成：请以所引原文为准。",

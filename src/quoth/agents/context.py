@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from quoth.agents.conversation import Conversation
+from quoth.agents.extractive.reader import Reader
 from quoth.agents.loop import Agent
 from quoth.agents.session import Session
 from quoth.agents.spec import AgentSpec, Limit
@@ -30,6 +31,8 @@ class ModeResult:
     charts: Sequence[Chart] = ()
     title: str = ""
     source_numbers: Mapping[str, int] = field(default_factory=dict)
+    is_only_quotes: bool = False
+    """Whether the closest sentences stand where an answer, or a part of one, should."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class RunContext:
     tools: Mapping[str, Tool]
     max_observation: int
     session: Session
+    reader: Reader
 
     def caller(self, agent: str) -> ModelCaller:
         return ModelCaller(self.run, agent, self.model)
@@ -69,4 +73,4 @@ class RunContext:
         async with self.checker(writer, spec.question) as checker:
             result = await self.agent(writer, spec, on_draft=checker.preview).run()
             checked = await checker.finish("\n\n".join([unfenced(result.answer), *appendix]))
-        return ModeResult(checked, [result.conversation], result.limit)
+        return ModeResult(checked, [result.conversation], result.limit, is_only_quotes=result.is_only_quotes)

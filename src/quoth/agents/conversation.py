@@ -22,6 +22,9 @@ class Step:
     thought: str = ""
     calls: Sequence[ToolCall] = ()
     answer: str = ""
+    is_only_quotes: bool = False
+    is_final: bool = False
+    """Whether code gave the answer, so that sending it back would change nothing."""
     feedback: str = ""
     """Why the reply was not accepted."""
     results: dict[int, ToolResult] = field(default_factory=dict)

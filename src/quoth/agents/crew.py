@@ -6,10 +6,11 @@ against the passages alone.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
-from quoth.agents.citing import answer_or_closest_quotes, closest_quotes
 from quoth.agents.context import RunContext
 from quoth.agents.conversation import Conversation, interleave
+from quoth.agents.extractive.steps import gated
 from quoth.agents.planning import follow_up_questions
 from quoth.agents.spec import AgentResult, AgentSpec, Limit
 from quoth.agents.standard import researcher_spec
@@ -76,7 +77,7 @@ class Crew:
                 continue
             self.conversations.append(result.conversation)
             self.limit = self.limit or result.limit
-            self.notes.append(note := Note(agent, spec.question, tidy(result.answer), self._is_only_quotes(result)))
+            self.notes.append(note := Note(agent, spec.question, tidy(result.answer), result.is_only_quotes))
             if must_cite and not cited_ids(note.text):
                 self.gaps.append(Gap(target=spec.question, reason="no answer was found"))
 
@@ -113,13 +114,9 @@ class Crew:
             instructions=render("branch", base=spec.instructions, guidance=guidance),
             task=f"{spec.task}\n\nIt is one part of this request: {self.question}",
             tools=tools,
-            cite=spec.cite if self._context.model.profile.can_write else answer_or_closest_quotes,
+            cite=spec.cite if self._context.model.profile.can_write else partial(gated, self._context.reader),
             opening=spec.opening if any(each.name == "search" for each in tools) else (),
         )
-
-    def _is_only_quotes(self, result: AgentResult) -> bool:
-        is_quoted = result.answer and not self._context.model.profile.can_write
-        return bool(is_quoted) and result.answer == closest_quotes(result.conversation)
 
     async def _run_agent(self, agent: str, spec: AgentSpec) -> AgentResult | ModelError:
         self.set_status(agent, AgentStatus(status="working", task=spec.question))

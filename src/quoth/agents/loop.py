@@ -56,7 +56,7 @@ class Agent:
             except BudgetSpent as spent:
                 return await self._answer_now(Limit(str(spent)))
             if not step.calls:
-                step.feedback = step.feedback or self._objection_to(step.answer)
+                step.feedback = step.feedback or self._objection_to(step)
                 if not step.feedback:
                     return self._result(step)
             conversation.steps.append(step)
@@ -79,11 +79,12 @@ class Agent:
             return AgentResult(self._thinker.draft.finished_part(), self._conversation, Limit(str(spent)))
 
     def _result(self, step: Step, limit: Limit | None = None) -> AgentResult:
-        return AgentResult(step.answer, self._conversation, limit or (OUTPUT_LIMIT if step.reply.cut_short else None))
+        limit = limit or (OUTPUT_LIMIT if step.reply.cut_short else None)
+        return AgentResult(step.answer, self._conversation, limit, step.is_only_quotes)
 
-    def _objection_to(self, answer: str) -> str:
+    def _objection_to(self, step: Step) -> str:
         """What to tell the model if its answer is not accepted."""
-        if self._needs_support(answer):
+        if not step.is_final and self._needs_support(step.answer):
             self._was_sent_back = True
             notice = Notice(text="No passage backs that answer, so it was sent back to find support.")
             self._run.emit_once(self._key, self._name, notice)

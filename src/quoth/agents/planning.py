@@ -9,7 +9,6 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, Field
 
 from quoth.agents.session import Session
-from quoth.agents.standard import DOCUMENTS_NAMED
 from quoth.errors import BudgetSpent, UnusableReply
 from quoth.models.caller import ModelCaller
 from quoth.models.interface import Prompt, Reply
@@ -17,6 +16,7 @@ from quoth.models.prompts import render
 from quoth.runs.events import Notice, Planned
 from quoth.runs.journal import UserMessage
 from quoth.sources.library.library import Library
+from quoth.tools.documents import overview
 
 MAX_FOLLOW_UPS = 2
 APPROVAL_POLL_SECONDS = 0.05
@@ -43,8 +43,7 @@ async def plan(caller: ModelCaller, session: Session, library: Library | None, g
     run, request, agent = caller.run, caller.run.request, caller.agent
     caller = replace(caller, phase="research")
     instructions = render("plan", today=date.today(), branches=request.branches, guidance=guidance)
-    documents = library.titles(DOCUMENTS_NAMED) if library else []
-    task = render("plan_task", question=request.question, history=session.history[-3:], documents=documents)
+    task = render("plan_task", question=request.question, history=session.history[-3:], documents=overview(library))
 
     async def propose(task: str) -> Planned:
         try:

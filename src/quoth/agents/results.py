@@ -46,7 +46,7 @@ def build_result(outcome: ModeResult, run: Run, retriever: Retriever) -> Result:
     words = wording_for(detect_language(text))
     reason = " ".join(shortfalls(outcome, words, is_audit=not request.mode_spec.answers_questions))
     status = _status(outcome, bool(cited), bool(reason))
-    gaps = _gaps(outcome, request.question, retriever, results, bool(cited))
+    gaps = _gaps(outcome, request.question, retriever, results, {each.url for each in passages} if cited else set())
     pages = retriever.pages.urls_read() | {each.url for each in run.passages.values() if each.kind == "text"}
     return Result(
         run=run.id, question=request.question, mode=request.mode, status=status, answer=text, claims=claims,
@@ -73,14 +73,18 @@ def _lengths(outcome: ModeResult, retriever: Retriever, request: RunRequest, cit
 
 
 def _gaps(
-    outcome: ModeResult, question: str, retriever: Retriever, results: Sequence[ToolResult], cites_evidence: bool
+    outcome: ModeResult, question: str, retriever: Retriever, results: Sequence[ToolResult], cited_urls: set[str]
 ) -> list[Gap]:
+    cites_evidence = bool(cited_urls)
     # A page that failed at first may have been read after all, so the page store has the last word on pages.
     gaps = [gap for result in results for gap in result.gaps if not retriever.pages.get(gap.target)]
     found_nothing = Gap(target=question, reason=NO_HITS)  # A task such as "Summarise this" is a poor query.
     if cites_evidence:  # It found its evidence elsewhere, so a search that failed is no reason to start again.
         gaps = [gap.model_copy(update={"setback": None}) for gap in gaps if gap != found_nothing]
-    gaps += (*retriever.gaps(), *outcome.gaps)
+    gaps += (
+        *retriever.gaps(question, cited_urls, is_answered=cites_evidence and outcome.answer.answered),
+        *outcome.gaps,
+    )
     if not cites_evidence:
         named = {gap.target for gap in gaps}
         tried = (query.text for result in results for each in result.effects_of(Searched) for query in each.queries)

@@ -1,12 +1,19 @@
 """What an agent is given, and what it gives back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from quoth.agents.conversation import Conversation
+from quoth.agents.conversation import Conversation, Step
 from quoth.agents.dialects import Dialect
 from quoth.models.interface import ToolCall
 from quoth.tools.tool import Tool
+
+
+class Answer(NamedTuple):
+    text: str
+    is_only_quotes: bool = False
+    """Whether it only quotes the closest sentences, since no short answer was certain."""
 
 
 @dataclass(frozen=True)
@@ -24,8 +31,10 @@ class AgentSpec:
     """The session's earlier questions and answers."""
     opening: Sequence[ToolCall] = ()
     """Calls that code makes before the model's first step."""
-    cite: Callable[[str, Conversation], str] = lambda answer, conversation: answer
+    cite: Callable[[str, Conversation], Awaitable[Answer]] | None = None
     """Adds citations to an answer, where that is code's job."""
+    decide: Callable[[Conversation, bool], Awaitable[Step]] | None = None
+    """Takes each step in the model's place. It is told whether tools may still be called."""
     max_steps: int | None = None
 
 
@@ -46,3 +55,4 @@ class AgentResult:
     answer: str
     conversation: Conversation
     limit: Limit | None = None
+    is_only_quotes: bool = False

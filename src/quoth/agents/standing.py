@@ -23,9 +23,11 @@ def shortfalls(outcome: ModeResult, words: Wording, *, is_audit: bool) -> Iterat
     is_grave = is_audit or claims[:1] == failed[:1] or any(each.verdict == "contradicted" for each in failed)
     if failed and (is_grave or len(failed) > len(claims) * (1 - LEAST_SHARE_HOLDING) + 1e-9):
         yield words.claims_failed.format(len(failed), len(claims))
+    elif outcome.is_only_quotes:
+        yield words.only_quotes
     elif not answer.answered:
         yield words.left_open
-    elif not (unjudged or any(each.support for each in claims)):
+    elif not (unjudged or any(each.support or (each.verdict == "inference" and each.passages) for each in claims)):
         yield words.nothing_supported
 
 

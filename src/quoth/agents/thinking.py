@@ -67,6 +67,9 @@ class Thinker:
         self.draft.show("")  # An answer that was sent back.
         while True:
             self._conversation.add_steering(self._run.steering)
+            if self._spec.decide:
+                self._announce(key, step := await self._spec.decide(self._conversation, bool(tools)))
+                return step
             prompt = self._dialect.prompt(self._conversation, tools)
             try:
                 return await self._ask(key, prompt, phase, is_step=bool(tools))
@@ -91,20 +94,26 @@ class Thinker:
 
         def announce(reply: Reply) -> None:
             nonlocal new
-            self._announce(new := self._parse(reply))
+            new = self._parse(reply)
+            self._announce(key, replace(new, answer="") if self._spec.cite else new)
 
         reply = await replace(self._caller, phase=phase).call(key, prompt, is_step=is_step, on_reply=announce)
-        return new or self._parse(reply)
+        step = new or self._parse(reply)
+        if step.answer and self._spec.cite:
+            answer = await self._spec.cite(step.answer, self._conversation)
+            step = replace(step, answer=answer.text, is_only_quotes=answer.is_only_quotes)
+            self.draft.show(step.answer)
+        return step
 
     def _parse(self, reply: Reply) -> Step:
         step = self._dialect.parse(replace(reply, text=reply.text[: loop_start(reply.text)]))
-        return replace(step, reply=reply, answer=step.answer and self._spec.cite(step.answer, self._conversation))
+        return replace(step, reply=reply)
 
-    def _announce(self, step: Step) -> None:
+    def _announce(self, key: str, step: Step) -> None:
         if step.calls or step.feedback:
             self.draft.show("")
         if thought := step.thought or describe_calls(step.calls):
-            self._caller.emit(Thought(text=thought))
+            self._run.emit_once(key, self._caller.agent, Thought(text=thought))
         self.draft.show(step.answer)
 
     def _shorten(self, prompt: Prompt) -> bool:

@@ -1,10 +1,12 @@
 """Wiki mode: the ReAct paper's protocol on Wikipedia, or on an offline archive of it."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from quoth.agents.citing import answer_with_quotes, cite_best_passages
+from quoth.agents.citing import cite_best_passages
 from quoth.agents.context import ModeResult, RunContext
 from quoth.agents.dialects.text import TextDialect
+from quoth.agents.extractive.steps import gated
 from quoth.agents.spec import AgentSpec
 from quoth.errors import ConfigError
 from quoth.evidence.language import detect_language
@@ -28,7 +30,7 @@ async def wiki(context: RunContext) -> ModeResult:
         given=session.given,
         tools=[tool.bind(encyclopedia, language, context.pages) for tool in (search, lookup)],
         dialect=TextDialect(explained=True, constrained=is_small),
-        cite=answer_with_quotes if is_small else cite_best_passages,
+        cite=partial(gated, context.reader) if is_small else cite_best_passages,
         max_steps=SMALL_MODEL_STEPS if is_small else None,
     )
     return await context.checked_answer(spec)

@@ -56,4 +56,4 @@ async def _assemble(context: RunContext, crew: Crew) -> ModeResult:
         checked = await checker.finish(draft)
     reason = "no answer; the closest words are quoted"
     left_open = [Gap(target=note.topic, reason=reason) for note in crew.notes if note.is_only_quotes]
-    return ModeResult(replace(checked, answered=len(left_open) < len(crew.notes)), gaps=left_open)
+    return ModeResult(checked, gaps=left_open, is_only_quotes=bool(left_open or crew.gaps))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import product
 
-from quoth.claims import spellings
+from quoth import spellings
 from quoth.claims.agreement import is_like, is_within
 from quoth.claims.evidence import Evidence
 from quoth.claims.mentions import Mention, mentions_in

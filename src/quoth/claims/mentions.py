@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from quoth.claims import spellings
+from quoth import spellings
 from quoth.claims.agreement import ANY_SCALE, agrees, is_like, is_within
 from quoth.claims.normalising import normalise
 from quoth.claims.units import Unit, are_kin, unit_in

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from quoth.claims import spellings as spelt
+from quoth import spellings as spelt
 
 _FISCAL_YEAR = re.compile(r"\b[FC]Y ?'?(?=(\d\d)(\d\d)?\b)")
 _QUARTER = re.compile(

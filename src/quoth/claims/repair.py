@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 
+from quoth import spellings
 from quoth.answer.nodes import Node, cite_nodes, cited_in, text_node
 from quoth.answer.parsing import parse_line
 from quoth.answer.rendering import render_line
 from quoth.answer.statements import Statement
-from quoth.claims import spellings
 from quoth.claims.checks import evidence_for
 from quoth.claims.mentions import telling_terms
 from quoth.claims.normalising import normalise

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from quoth.claims import spellings as spelt
+from quoth import spellings as spelt
 from quoth.claims.units import CURRENCIES, UNIT_WORD, Unit, unit_at
 from quoth.evidence.language import FUNCTION_WORDS, detect_language
 from quoth.evidence.terms import words

@@ -34,8 +34,9 @@ class PlainProgress:
 
 def print_plain(result: Result) -> None:
     shown, passages = present(result), {each.id: each for each in result.passages}
+    sources = [_source_text(each, passages) for each in summary.sources_to_list(result, shown.sources)]
     sections = {
-        "Sources" if result.claims else ENGLISH.closest: [_source_text(each, passages) for each in shown.sources],
+        "Sources" if result.claims else ENGLISH.closest: sources,
         ENGLISH.failed: [_failure(each, shown.claim_citations[each.id]) for each in summary.failed_claims(result)],
         ENGLISH.revisions: [
             f"- {words_of(each.old)}\n  → {words_of(each.new)}\n  {each.reason}" for each in shown.revisions

@@ -26,7 +26,7 @@ def print_pretty(result: Result) -> None:
     if shown.sources:
         console.print(f"\n[bold]{'Sources' if result.claims else ENGLISH.closest}")
         passages = {each.id: each for each in result.passages}
-        for source in shown.sources:
+        for source in summary.sources_to_list(result, shown.sources):
             _print_source(console, source, passages)
     for title, style, entries in _findings(result, shown):
         if entries:
@@ -70,7 +70,8 @@ def _print_source(console: Console, source: Source, passages: Mapping[int, Cited
     _print_title(console, source.number, source.passage, summary.inputs_of(source))
     for excerpt in source.excerpts:
         passage = passages[excerpt.passage]
-        console.print(_indented(draw_blocks(excerpt.blocks, is_tight=True)))
+        if excerpt.blocks:
+            console.print(_indented(draw_blocks(excerpt.blocks, is_tight=True)))
         if links := summary.links(passage):
             _print_link(console, links[0])
         elif passage.page:

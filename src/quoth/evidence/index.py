@@ -8,7 +8,7 @@ from typing import Protocol, Self
 
 from quoth.evidence.document import Link
 from quoth.evidence.passage import Passage, SplitDocument
-from quoth.evidence.terms import name_terms, terms
+from quoth.evidence.terms import file_words, name_terms, terms
 
 
 def needle(term: str) -> str:
@@ -23,7 +23,12 @@ class Index(Protocol):
     def languages(self) -> Collection[str]: ...
 
     def frequency(self, term: str) -> int:
-        """How many passages hold the term, in their text, title or headings."""
+        """How many passages hold the term or phrase, in their text, title or headings."""
+
+    def holding(self, phrase: str, limit: int) -> Sequence[Passage]:
+        """Those passages, unless they are more than `limit`."""
+
+    def everything(self) -> Sequence[Passage]: ...
 
     def matching(self, weights: Mapping[str, float], limit: int) -> Sequence[Passage]:
         """The likeliest passages for these terms, for the ranker to score in full."""
@@ -34,11 +39,13 @@ class Index(Protocol):
     def links(self, url: str) -> Sequence[Link]: ...
 
 
-_label_terms = functools.lru_cache(20_000)(terms)
-
-
 def label_terms(passage: Passage) -> str:
-    return _label_terms(f"{passage.title} {passage.section}", passage.language)
+    return _label_terms(passage.url, passage.title, passage.section, passage.language)
+
+
+@functools.lru_cache(20_000)
+def _label_terms(url: str, title: str, section: str, language: str) -> str:
+    return terms(f"{file_words(url)} {title} {section}", language)
 
 
 class MemoryIndex:
@@ -62,19 +69,26 @@ class MemoryIndex:
         return len(self._passages)
 
     def add(self, document: SplitDocument) -> None:
-        if not document.passages:
+        self._links[document.url] = document.links
+        if not (passages := [each for each in document.passages if not each.is_navigation]):
             return
-        self._passages += document.passages
-        self._texts += (passage.terms + label_terms(passage) for passage in document.passages)
+        self._passages += passages
+        self._texts += (passage.terms + label_terms(passage) for passage in passages)
         self._postings.clear()
         opening = opening_of(document)
         for name in (document.url, name_terms(document.title, opening.language)):
             self._openings[name].append(opening)
-        self._links[document.url] = document.links
         self.languages.update(passage.language for passage in document.passages)
 
     def frequency(self, term: str) -> int:
         return len(self._postings_of(term))
+
+    def holding(self, phrase: str, limit: int) -> list[Passage]:
+        places = self._postings_of(phrase)
+        return [self._passages[place] for place in places] if len(places) <= limit else []
+
+    def everything(self) -> list[Passage]:
+        return self._passages
 
     def matching(self, weights: Mapping[str, float], limit: int) -> list[Passage]:
         sums: defaultdict[int, float] = defaultdict(float)
@@ -101,5 +115,6 @@ class MemoryIndex:
 
 def opening_of(document: SplitDocument) -> Passage:
     """The passage that says what a document is about: its first real paragraph."""
-    prose = (passage for passage in document.passages[:30] if passage.main and " | " not in passage.text)
-    return next((passage for passage in prose if len(passage.text) > 60), document.passages[0])
+    start = [passage for passage in document.passages if not passage.is_navigation][:30] or document.passages
+    prose = (passage for passage in start if passage.main and " | " not in passage.text)
+    return next((passage for passage in prose if len(passage.text) > 60), start[0])

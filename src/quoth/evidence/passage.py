@@ -1,8 +1,9 @@
 """The unit of evidence: a piece of a source, word for word."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
 from operator import attrgetter
 from typing import Any, Literal, Self
@@ -60,6 +61,10 @@ class Passage:
         return f"{place.removesuffix(' › ')}\n{self.text}"
 
     @property
+    def under_headings(self) -> str:
+        return f"{self.section}\n{self.text}"
+
+    @property
     def link(self) -> str:
         """An address that opens the source at this passage."""
         if self.page:
@@ -73,8 +78,15 @@ class Passage:
         fragment = quote(" ".join(opening[:8]), safe="").replace("-", "%2D")
         return f"{self.url}#:~:text={fragment}" if 0 < len(fragment) < 1000 else self.url
 
+    def excerpt(self, start: int, end: int) -> Self:
+        return replace(self, text=self.text[start:end])
+
 
 _values = attrgetter(*(each.name for each in fields(Passage)))
+
+
+def commonest_language(passages: Iterable[Passage]) -> str:
+    return Counter(passage.language for passage in passages).most_common(1)[0][0]
 
 
 def with_inputs(ids: Iterable[int], passages: Mapping[int, Passage]) -> tuple[int, ...]:

@@ -35,6 +35,10 @@ class IdfCache(dict[str, float]):
         self[term] = math.log(1 + (len(self._index) - frequency + 0.5) / (frequency + 0.5))
         return self[term]
 
+    def rarity(self, term: str) -> float:
+        """About 1 for a term that one passage holds, whatever the index's size."""
+        return self[term] / math.log(len(self._index) + 2)
+
     def of(self, text_terms: str) -> float:
         return sum(self[term] for term in text_terms.split())
 

@@ -50,6 +50,15 @@ def segments(text: str, start: int = 0) -> Iterator[Segment]:
         header = header or [cell.text for cell in row]
 
 
+def quotable_spans(text: str) -> list[tuple[int, int]]:
+    """Where each sentence, and each row of a table, starts and ends."""
+    return [
+        (line.start() + start, line.start() + end)
+        for line in re.finditer(r"[^\n]+", text)
+        for start, end in ([(0, len(line[0]))] if is_row(line[0]) else sentence_spans(line[0]))
+    ]
+
+
 def is_row(line: str) -> bool:
     return bool(_IS_ROW.search(line))
 

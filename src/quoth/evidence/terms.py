@@ -5,6 +5,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Collection
+from urllib.parse import unquote
 
 import Stemmer
 
@@ -21,6 +22,10 @@ _ARABIC_AFFIXES = re.compile("^(?:و?[بكف]?ال|و?لل)(?=...)|(?<=...)ات$
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SCRIPT_STEMMERS = {"CYRILLIC": "ru", "ARABIC": "ar", "GREEK": "el", "DEVANAGARI": "hi"}
 _LATIN_STEMMERS = {"en", "de", "es", "fr", "it", "pt", "nl", "sv", "tr", "id"}
+_MAX_NAME_TERMS = 8
+_PROPER_NAME = re.compile(r"(?<=[^.!?\n] )[A-ZÀ-ÞА-Я][\w'’-]+(?: (?:of |de |the )?[A-ZÀ-ÞА-Я][\w'’-]+)*")
+# Where the words of a file name meet with no sign between them: "AnnualReport2023Q2".
+_WORD_EDGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=(?:19|20)\d\d)|(?<=(?:19|20)\d\d)(?=[A-Za-z])")
 _TITLE_TAIL = re.compile(r"\s*[(（][^()（）]*[)）]$| [-–—|·] .*|\.(?:txt|md|html?|pdf|rst|docx)$")
 
 
@@ -90,3 +95,26 @@ def name_terms(title: str, language: str) -> str:
     for _ in range(2):
         title = _TITLE_TAIL.sub("", title[:300]) or title
     return terms(title, language)
+
+
+def phrases(text_terms: str) -> list[str]:
+    """Each run of terms that could be a name, the shortest first."""
+    found = text_terms.split()[:300]
+    runs, all_runs = [" "] * len(found), []
+    for size in range(_MAX_NAME_TERMS):
+        runs = [f"{run}{term} " for run, term in zip(runs, found[size:], strict=False)]
+        all_runs += runs
+    return list(dict.fromkeys(all_runs))
+
+
+def proper_names(text: str) -> list[str]:
+    """Runs of words with capitals, except where a sentence opens."""
+    return _PROPER_NAME.findall(text)
+
+
+def file_words(url: str, folders: int = 0) -> str:
+    """The words of a file's name, and of as many folders above it. A page's address has none."""
+    if not url.startswith("file:"):
+        return ""
+    path = unquote(url).rsplit("/", folders + 1)[1:]
+    return _WORD_EDGE.sub(" ", re.sub(r"\.\w{1,5}$", "", " ".join(path)))

@@ -1,55 +1,28 @@
 """Models that turn text into vectors: a small one on this machine, or the user's provider."""
 
-import asyncio
-import threading
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from quoth.background import in_thread
 from quoth.errors import ModelError, SearchError
+from quoth.models.encoders.checkpoints import Checkpoint
+from quoth.models.encoders.tasks import Encoders, unit_vectors
 from quoth.models.providers import Endpoint
 from quoth.web.client import HttpClient
 
-MAX_TOKENS = 256
 ALIBABA_BATCH = 10
 """It refuses more texts in one request."""
 
 
-class OnnxEmbedder:
-    def __init__(self, name: str, weights: Path, tokenizer: Path) -> None:
-        self.name = name
-        self._files = weights, tokenizer
-        self._parts: tuple[Any, Any] | None = None
-        self._lock = threading.Lock()
+class LocalEmbedder:
+    def __init__(self, checkpoint: Checkpoint, encoders: Encoders) -> None:
+        self.name = checkpoint.repository
+        self._checkpoint = checkpoint
+        self._encoders = encoders
 
     async def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        work = in_thread(lambda: _normalise([self._embed(text) for text in texts]))
-        try:
-            return await asyncio.shield(work)
-        finally:
-            await asyncio.wait([work])  # The runtime aborts the process if that ends in the middle of a call.
-
-    def _embed(self, text: str) -> NDArray[np.float32]:
-        """One at a time: on a processor, padding a batch costs more than batching saves."""
-        with self._lock:
-            self._parts = session, tokenizer = self._parts or self._load()
-        ids = np.array([tokenizer.encode(text).ids], np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean: NDArray[np.float32] = session.run(None, inputs)[0][0].mean(axis=0)
-        return mean
-
-    def _load(self) -> tuple[Any, Any]:
-        import onnxruntime
-        from tokenizers import Tokenizer, Truncation
-
-        onnxruntime.disable_telemetry_events()
-        tokenizer = Tokenizer.from_file(str(self._files[1]))
-        tokenizer.padding, tokenizer.truncation = None, Truncation(MAX_TOKENS)
-        return onnxruntime.InferenceSession(self._files[0], providers=["CPUExecutionProvider"]), tokenizer.compile()
+        return await self._encoders.embed(self._checkpoint, texts)
 
 
 class ProviderEmbedder:
@@ -75,14 +48,8 @@ class ProviderEmbedder:
             reply = await self._http.call("POST", url, headers=headers, json={"model": endpoint.model, "input": texts})
             if reply.status != 200:
                 raise SearchError(f"HTTP {reply.status}")
-            return _normalise([item["embedding"] for item, _ in zip(reply.json()["data"], texts, strict=True)])
+            return unit_vectors([item["embedding"] for item, _ in zip(reply.json()["data"], texts, strict=True)])
         except (SearchError, LookupError, TypeError, ValueError) as error:
             raise ModelError(
                 f"{self.name} gave no embeddings ({error}). Check EMBEDDINGS and {endpoint.key_setting}."
             ) from None
-
-
-def _normalise(rows: Sequence[Any]) -> NDArray[np.float32]:
-    matrix = np.array(rows, np.float32)
-    unit: NDArray[np.float32] = matrix / np.linalg.norm(matrix, axis=1, keepdims=True).clip(1e-9)
-    return unit

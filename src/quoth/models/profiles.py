@@ -14,6 +14,8 @@ class Profile:
     can_write: bool
     """Whether it can plan, analyse and write cited prose."""
     can_judge: bool
+    can_generate: bool = True
+    """False where there is no language model at all, and code takes every step."""
     is_embedded: bool = False
     """Whether quoth runs it itself. It then has weights to load, and its reply can be held to a pattern."""
     max_observation: int | None = None
@@ -31,6 +33,7 @@ SMALL_EMBEDDED = Profile(
     "none", can_write=False, can_judge=False, is_embedded=True, max_observation=4200, max_prompt=16_000,
     max_reply_tokens=300,
 )  # fmt: skip
+EXTRACTIVE = Profile("none", can_write=False, can_judge=False, can_generate=False, max_observation=6000)
 
 
 def embedded_profile(parameters: int) -> Profile:

@@ -88,12 +88,6 @@ def locate(name: str | None, settings: Settings) -> Endpoint | Local:
     return Local(None)
 
 
-def may_be_private(name: str, settings: Settings) -> bool:
-    """Whether a model may be on the user's own machine or network, as any is that is not a known provider's."""
-    place = locate(name if ":" in name else f"{name}:", settings)
-    return isinstance(place, Local) or place.is_custom or not place.provider.needs_key
-
-
 def _endpoint(provider: Provider, model: str | None, settings: Settings) -> Endpoint:
     url = str(_setting(settings, provider.name, "base_url") or provider.url)
     key = _setting(settings, provider.name, "api_key")

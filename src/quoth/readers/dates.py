@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
-from quoth.claims.spellings import MONTHS
 from quoth.readers.cover_phrases import DATE_LABEL
+from quoth.spellings import MONTHS
 
 _YEAR = r"(?:1[6-9]|20)\d\d"
 _MONTH = rf"(?:{'|'.join(MONTHS)})\b\.?"

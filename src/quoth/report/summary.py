@@ -15,10 +15,7 @@ if TYPE_CHECKING:
     from quoth.report.presentation import Source
 
 METERED = ("serper", "brave", "tavily", "openalex")
-STRONGER_MODEL = (
-    "The embedded model gave this, and no judge checked it: trust the quoted words, not the model. "
-    "For full answers, set OPENAI_API_KEY, GEMINI_API_KEY or ANTHROPIC_API_KEY, or OPENAI_BASE_URL for your own server."
-)
+STRONGER_MODEL = "For full, checked answers, connect a model: run `quoth setup`, or set a key such as OPENAI_API_KEY."
 
 
 def is_source(passage: CitedPassage) -> bool:
@@ -111,3 +108,13 @@ def is_by_small_model(result: Result) -> bool:
     """A larger embedded model has a judge, and so has supported claims."""
     is_judged = any(claim.verdict == "supported" for claim in result.claims)
     return bool(result.answer) and (result.model or "").startswith("local:") and not is_judged
+
+
+def sources_to_list(result: Result, sources: Iterable["Source"]) -> list["Source"]:
+    """Without their words where the answer is made of those, and a terminal would only print them twice."""
+    if not (result.claims and is_by_small_model(result)):
+        return list(sources)
+    return [
+        each.model_copy(update={"excerpts": tuple(one.model_copy(update={"blocks": ()}) for one in each.excerpts)})
+        for each in sources
+    ]

@@ -38,7 +38,8 @@ async def find_passages(query: str, top: int, run: Run, sources: Sources) -> Fin
     async with contextlib.aclosing(retriever.pages):
         found = await retriever.search([query_for(query, run.request)], SYSTEM_AGENT, wait_for_all=True, floor=0)
     await run.flush()
-    gaps = (*(gap for gap in found.gaps if gap.setback), *retriever.gaps())
+    best = {each.url for each in found.passages[:top]}
+    gaps = (*(gap for gap in found.gaps if gap.setback), *retriever.gaps(query, best, is_answered=bool(best)))
     searched_any = len(retriever.pages.index) or (sources.library and len(sources.library.index))
     return FindResult(
         query=query,

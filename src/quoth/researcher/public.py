@@ -12,10 +12,10 @@ from quoth.errors import ConfigError
 from quoth.evidence.document import Document
 from quoth.readers.worker import as_document
 from quoth.researcher.find import FindResult, find_passages, unrecorded_run
-from quoth.researcher.libraries import prepare_library
 from quoth.researcher.options import Limits, Options, make_request, stated_options
 from quoth.researcher.refresh import refresh_run
 from quoth.researcher.runner import Runner
+from quoth.researcher.search_models import SearchModels
 from quoth.researcher.services import Services
 from quoth.researcher.starting import PreparedRun, prepare_new, prepare_resume
 from quoth.runs import control
@@ -151,11 +151,13 @@ class Researcher:
     ) -> AsyncGenerator[FindResult]:
         """The best passages for each query, with no model and no entry in the history."""
         request = self._request("find", options)
-        async with self.services() as services, services.sources(request) as sources:
-            if library := sources.library:
-                await prepare_library(
-                    library, self.settings, sources.loader.http, on_event, may_download=request.online
-                )
+        async with (
+            self.services() as services,
+            services.sources(request) as sources,
+            contextlib.aclosing(SearchModels(self.settings, sources.loader.http, on_event)) as models,
+        ):
+            if sources.library:
+                await models.prepare(sources.library)
             for query in [queries] if isinstance(queries, str) else queries:
                 yield await find_passages(query, top, unrecorded_run(request, services, on_event), sources)
 
@@ -165,8 +167,9 @@ class Researcher:
             if not (library := sources.library):
                 raise ConfigError("Name the files or folders to index.")
             library.keep()
-            await prepare_library(library, self.settings, sources.loader.http, on_event, may_download=True, embed="now")
-            return len(library.urls), len(library.index), library.gaps
+            async with contextlib.aclosing(SearchModels(self.settings, sources.loader.http, on_event)) as models:
+                await models.embed_now(library)
+            return len(library.urls), len(library.index), library.all_gaps()
 
     async def read(self, target: str, **options: Unpack[Options]) -> Document:
         """The text that a run would get from a URL or a file, or `Unreadable`."""

@@ -4,17 +4,19 @@ import asyncio
 import contextlib
 import pkgutil
 from collections.abc import AsyncGenerator, Sequence
+from dataclasses import replace
 
 from quoth.agents.context import RunContext
+from quoth.agents.extractive.reader import Reader
 from quoth.agents.results import build_result
 from quoth.agents.session import load_session
 from quoth.background import cancel_all, gather_or_cancel
 from quoth.errors import ProfileChanged, QuothError, reason_for
+from quoth.evidence.hybrid import HybridRanker
 from quoth.models.caller import ModelCaller
 from quoth.models.interface import Model
-from quoth.models.providers import may_be_private
-from quoth.researcher.libraries import prepare_library
 from quoth.researcher.resuming import better_result, unanswered
+from quoth.researcher.search_models import SearchModels
 from quoth.researcher.services import Services
 from quoth.researcher.starting import PreparedRun
 from quoth.runs.events import SYSTEM_AGENT, Event, Finished, Notice, Retracted, Started, Steered
@@ -45,8 +47,11 @@ class Runner:
         self._prepared = prepared
         self._services = services
         self._settings = services.settings
-        self._sources = sources
         self._model, self._judge_model = models
+        self._search_models = SearchModels(self._settings, sources.loader.http, self._emit)
+        if not self._model.profile.can_write:  # A capable model sorts pages' passages out for itself, and sooner.
+            sources = replace(sources, ranker=HybridRanker(self._search_models.rerank))
+        self._sources = sources
         self._retriever = Retriever(run, sources)
         self._workspace = Workspace(self._settings.data_dir, run.id)
         self._tools = bind_tools(
@@ -97,7 +102,7 @@ class Runner:
                 run.emit_once("version", SYSTEM_AGENT, Notice(text=OUTDATED))
 
     async def _research_while_model_loads(self) -> Result:
-        async with contextlib.aclosing(self._retriever.pages):
+        async with contextlib.aclosing(self._retriever.pages), contextlib.aclosing(self._search_models):
             result, _ = await gather_or_cancel([self._run_mode(), self._load_model()])
         assert result
         return result
@@ -111,6 +116,7 @@ class Runner:
         context = RunContext(
             run, self._model, self._judge_model, self._sources, pages, self._workspace, self._tools,
             self._settings.max_tool_output_length, session,
+            Reader(self._search_models.encoders, self._retriever.idf, self._search_models.report_failure),
         )  # fmt: skip
         mode = pkgutil.resolve_name(run.request.mode_spec.function)
         while True:  # A model that turns out to have no tool calls, say, gets the mode again in a way that suits it.
@@ -118,15 +124,9 @@ class Runner:
                 return build_result(await mode(context), run, self._retriever)
 
     async def _index_documents(self) -> None:
-        request, library = self._run.request, self._sources.library
-        if library and request.mode_spec.answers_questions:
-            # With a model of their own, users expect nothing to leave the machine, and its processor is busy.
-            is_private = may_be_private(self._model.name, self._settings)
+        if library := self._sources.library:
             with self._run.budget.paused():
-                await prepare_library(
-                    library, self._settings, self._sources.loader.http, self._emit,
-                    may_download=request.online or not is_private, embed="never" if is_private else "in the background",
-                )  # fmt: skip
+                await self._search_models.prepare(library)
 
     async def _load_model(self) -> None:
         is_embedded = self._model.profile.is_embedded

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from quoth.background import cancel_all, in_thread
 from quoth.models.embedded.model import EmbeddedModel
+from quoth.models.extractive import ExtractiveModel
 from quoth.models.fallback import FallbackModel
 from quoth.models.interface import Model
 from quoth.models.providers import Endpoint, Local, locate
@@ -69,6 +70,8 @@ class Services:
     def models(self, request: RunRequest) -> tuple[Model, Model]:
         """The run's model and its judge. Only models that the user listed stand in for the first."""
         names = request.model or self.settings.model_name, *self.settings.fallback_models
+        if not (names[0] or request.mode_spec.needs_generation) and isinstance(locate(None, self.settings), Local):
+            names = (ExtractiveModel.name,)
         model = FallbackModel(list(dict.fromkeys(map(self.model, names))))
         return model, self.model(name) if (name := self.settings.judge_model_name) else model
 
@@ -78,7 +81,8 @@ class Services:
         if runs_here:
             self._readers.warm()
             self.attachments.drop()
-            if isinstance(model := self.model(default_request.model or self.settings.model_name), RemoteModel):
+            name = default_request.model or self.settings.model_name
+            if isinstance(locate(name, self.settings), Endpoint) and isinstance(model := self.model(name), RemoteModel):
                 # If this fails, the first run tries again and says why.
                 self._closing.push_async_callback(cancel_all, [asyncio.create_task(model.connect())])
 
@@ -125,6 +129,8 @@ class Services:
         await self._closing.aclose()
 
     def model(self, name: str | None) -> Model:
+        if name == ExtractiveModel.name:
+            return ExtractiveModel()
         place = locate(name, self.settings)
         if place not in self._models:
             model = (

@@ -18,6 +18,8 @@ class Mode(NamedTuple):
     has_roles: bool = False
     extra_agents: int = 0
     """How many agents may take steps besides the researchers of the plan."""
+    needs_generation: bool = True
+    """Whether, with no model set up, it needs the embedded one. The other modes then work by extraction."""
 
     @property
     def answers_questions(self) -> bool:
@@ -25,7 +27,7 @@ class Mode(NamedTuple):
 
 
 MODES = {
-    "standard": Mode("quoth.agents.standard:standard", "a checked answer", 1800, 1_000_000),
+    "standard": Mode("quoth.agents.standard:standard", "a checked answer", 1800, 1_000_000, needs_generation=False),
     "deep": Mode(
         "quoth.agents.deep:deep", "a plan, then a report", 3600, 2_000_000,
         writer="writer", has_plan=True, extra_agents=2,
@@ -40,7 +42,7 @@ MODES = {
     ),
     "verify": Mode(
         "quoth.agents.verify:verify", "check somebody else's report", 3600, 3_000_000,
-        reads="citations", default_sources=(),
+        reads="citations", default_sources=(), needs_generation=False,
     ),
 }  # fmt: skip
 DEFAULT_MODE = "standard"

@@ -1,7 +1,7 @@
 """Queries in, ranked passages out, over all of one run's sources."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
@@ -12,6 +12,7 @@ from quoth.evidence.index import MemoryIndex
 from quoth.evidence.language import detect_language
 from quoth.evidence.passage import Passage, SplitDocument
 from quoth.evidence.ranking import KeywordRanker, Ranker, ScoredPassage, fuse, rank
+from quoth.evidence.scoring import IdfCache
 from quoth.evidence.splitting import split
 from quoth.evidence.terms import words
 from quoth.evidence.urls import url_key
@@ -58,14 +59,20 @@ class Retriever:
         self.pages = PageStore(run, sources.loader, sources.library)
         self._run = run
         self._sources = sources
-        self._library = sources.library
+        self.library = sources.library
         self._readers = sources.loader.readers
 
     async def search(
-        self, queries: Sequence[Query], agent: str, *, wait_for_all: bool = False, floor: float = RELEVANCE_FLOOR
+        self,
+        queries: Sequence[Query],
+        agent: str,
+        *,
+        within: Sequence[str] = (),
+        wait_for_all: bool = False,
+        floor: float = RELEVANCE_FLOOR,
     ) -> SearchResult:
-        """`wait_for_all` is for a caller that could not come back for a slow page."""
-        backends = self._sources.backends
+        """`within` are the only documents to search. `wait_for_all` is for one who cannot come back for a slow page."""
+        backends = () if within else self._sources.backends
         results = await gather_or_cancel(search_backends(self._run, backends, query, agent) for query in queries)
         hits = merge_hits([result.hits for result in results])
         wanted = PAGES_PER_SEARCH + PAGES_PER_FURTHER_QUERY * (len(queries) - 1)
@@ -74,7 +81,7 @@ class Retriever:
         if wait_for_all:
             await gather_or_cancel(page.wait() for page in self.pages.pending())
 
-        passages = fuse(_relevant(ranking, floor) for ranking in await self._rankings(queries))
+        passages = fuse(_relevant(ranking, floor) for ranking in await self._rankings(queries, within))
         gaps = [*(gap for result in results for gap in result.gaps), *self.pages.gaps(pages)]
         if not passages and not hits:
             answered = (query for query, result in zip(queries, results, strict=True) if not result.gaps)
@@ -82,33 +89,40 @@ class Retriever:
         passages[AHEAD_OF_SNIPPETS:AHEAD_OF_SNIPPETS] = _best_snippets(queries, hits, pages)
         return SearchResult(hits, tuple(gaps), _distinct(passages))
 
-    def gaps(self) -> list[Gap]:
-        """What could not be read, by the end of the run."""
+    def gaps(self, question: str, sources: Collection[str], *, is_answered: bool) -> list[Gap]:
+        """What could not be read, by the end of the run. `sources` are those that the answer rests on."""
         reason = "still loading when the answer was written"
         late = [Gap(target=page.url, reason=reason) for page in self.pages.pending()]
-        return [*(self._library.gaps if self._library else ()), *self.pages.gaps(), *late]
+        files = self.library.gaps_for(question, sources, is_answered=is_answered) if self.library else ()
+        return [*files, *self.pages.gaps(), *late]
 
     async def whole_document(self, url: str) -> Document:
         """A source that was read, parsed again and not split, for the sake of its tables."""
-        if self._library and self._library.holds(url):
-            return await self._readers.document(await self._library.job(url))
+        if self.library and self.library.holds(url):
+            return await self._readers.document(await self.library.job(url))
         if (page := self.pages.get(url)) and page.job:
             return await self._readers.document(page.job)
         raise Unreadable("its source is not at hand; read it first")
 
+    def idf(self) -> IdfCache:
+        """How rare words are in the larger of the library and the pages."""
+        is_library = self.library and len(self.library.index) > len(self.pages.index)
+        return IdfCache(self.library.index if self.library and is_library else self.pages.index)
+
     def count_passages(self, url: str) -> int:
         page = self.pages.get(url)
-        document = page.document if page else self._library and self._library.index.document(url)
+        document = page.document if page else self.library and self.library.index.document(url)
         return len(document.passages) if document else 0
 
-    async def _rankings(self, queries: Sequence[Query]) -> list[list[ScoredPassage]]:
+    async def _rankings(self, queries: Sequence[Query], within: Sequence[str]) -> list[list[ScoredPassage]]:
         """One for each query over the pages, and one more for each over the library."""
-        rankings = await self._rank_pages(queries)
+        rankings = [] if within else await self._rank_pages(queries)
         if await self._follow_links(rankings):
             rankings = await self._rank_pages(queries)
-        if self._library:
+        if self.library:
             self._run.budget.spend(Usage(searches=len(queries)))
-            rankings += [_admitted(replace(each, sites=()), await self._library.rank(each.text)) for each in queries]
+            for query in queries:
+                rankings.append(_admitted(replace(query, sites=()), await self.library.rank(query.text, within)))
         return rankings
 
     async def _rank_pages(self, queries: Sequence[Query]) -> list[list[ScoredPassage]]:

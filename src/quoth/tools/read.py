@@ -6,9 +6,11 @@ from typing import Annotated
 
 from pydantic import Field
 
+from quoth.characters import shorten
 from quoth.errors import ToolError
 from quoth.evidence.display import sanitize
 from quoth.evidence.index import MemoryIndex
+from quoth.evidence.outline import outline_of
 from quoth.evidence.passage import Passage, SplitDocument
 from quoth.evidence.ranking import Ranker
 from quoth.evidence.urls import paper_urls, url_key, urls_in
@@ -21,6 +23,9 @@ from quoth.tools.tool import tool
 
 MAX_LINKS = 8
 MAX_PARTS_NAMED = 30
+# How many passages before and after one are read around it.
+REACH, SECTION_REACH = 2, 8
+AROUND_SHARE = 0.5
 UNSEEN = "That address was neither given by the user nor seen in this run, so it cannot be opened. Search for it."
 
 
@@ -31,25 +36,36 @@ async def read(
     ranker: Ranker,
     context: ToolContext,
     /,
-    url: Annotated[str, Field(description="One that the user gave or that you were shown.")],
+    url: Annotated[str, Field(description="One that the user gave or that you were shown, or a file's name.")] = "",
     find: Annotated[str, Field(description="What to look for. Leave out to read in order.")] = "",
     start: Annotated[int, Field(description="The passage to go on from.")] = 1,
+    page: Annotated[int, Field(description="Just this page.")] = 0,
+    around: Annotated[int, Field(description="A passage's id, in place of url: gets what surrounds it.")] = 0,
+    outline: Annotated[bool, Field(description="Just the headings.")] = False,
 ) -> ToolResult:
     """Read a page or document: the passages that best match `find`, or else all of them in order, a part a call."""
-    local = library.find_url(url.strip()) if library else None
-    page = pages.fetch(Hit(local, "")) if local else _open(pages, context, url.strip())
-    await page.wait()
-    gaps = tuple(pages.gaps([page]))
-    if not (document := page.document):
-        return ToolResult(f"could not be read: {page.failure}", gaps=gaps)
-    if not find.strip():
-        return replace(_in_order(context, document, start), gaps=gaps)
-    best = [each.passage for each in await ranker.rank(find, MemoryIndex([document]))]
-    note_length = context.max_characters // 4
-    passages = first_that_fit(context.unseen(best), context.max_characters - note_length)
-    summary = f"{len(passages)} new of the {len(document.passages)} passages of {document.title}"
-    note = _links(document, passages) if best else "Nothing in it matches. Try other words, or read it in order."
-    return ToolResult(summary, context.ids_of(passages), note[:note_length], gaps)
+    centre = context.run.passages.get(around)
+    if not (url := centre.url if centre else url.strip()):
+        raise ToolError("Give a url, or as `around` the id of a passage that you were shown.")
+    local = library.find_url(url) if library else None
+    source = pages.fetch(Hit(local, "")) if local else _open(pages, context, url)
+    await source.wait()
+    gaps = tuple(pages.gaps([source]))
+    if not (document := source.document):
+        return ToolResult(f"could not be read: {source.failure}", gaps=gaps)
+    if outline:
+        result = _headings(context, document, find)
+    elif centre:
+        result = _new_of(context, document, _around(centre, document), share=AROUND_SHARE)
+    elif page:
+        result = _new_of(context, document, _on_page(page, document))
+    elif not find.strip():
+        result = _in_order(context, document, start)
+    else:
+        is_indexed = library and local in library.urls  # And not an article of an archive.
+        ranking = library.rank(find, [document.url]) if library and is_indexed else ranker.rank(find, _index(document))
+        result = _new_of(context, document, [each.passage for each in await ranking])
+    return replace(result, gaps=gaps)
 
 
 def _open(pages: PageStore, context: ToolContext, given: str) -> Page:
@@ -98,28 +114,54 @@ def _in_order(context: ToolContext, document: SplitDocument, start: int) -> Tool
     lines = []
     if next_parts := ", ".join(map(str, starts[:-1])):
         lines.append(f"The next parts start at {next_parts}; you can read them at once.")
-        if start == 1:
-            lines.append(_outline(document))
+        if start == 1 and (headings := outline_of(document, note_length * 2 // 3)):
+            lines.append(f"Outline: {headings}")
     note = "\n".join(filter(None, (*lines, _links(document, passages))))[:note_length]
     return ToolResult(summary, context.ids_of(passages), note, effects=(ReadInOrder(document.url, total),))
 
 
-def _outline(document: SplitDocument) -> str:
-    """The deepest level of headings that is still short to list."""
-    outline = ""
-    for depth in (1, 2, 3):
-        starts: dict[str, int] = {}
-        for passage in document.passages:
-            if passage.section and passage.main:
-                starts.setdefault(passage.section.split(" › ")[:depth][-1], passage.position)
-        if starts and (len(starts) <= 25 or not outline):
-            outline = "Outline: " + "; ".join(
-                f"{sanitize(heading[:50])} ({start})" for heading, start in starts.items()
-            )
-    return outline
+def _headings(context: ToolContext, document: SplitDocument, find: str) -> ToolResult:
+    headings = outline_of(document, context.max_characters // 3, find)
+    note = f"With the passage at which each starts: {headings}" if headings else "It has no headings."
+    return ToolResult(f"the outline of {document.title}", note=note, is_progress=True)
+
+
+def _new_of(context: ToolContext, document: SplitDocument, best: Sequence[Passage], share: float = 0.75) -> ToolResult:
+    passages = first_that_fit(context.unseen(best), int(context.max_characters * share))
+    summary = f"{len(passages)} new of the {len(document.passages)} passages of {document.title}"
+    note = _links(document, passages) if best else "Nothing in it matches. Try other words, or read it in order."
+    return ToolResult(summary, context.ids_of(passages), note[: context.max_characters // 4])
+
+
+def _around(centre: Passage, document: SplitDocument) -> list[Passage]:
+    """The rest of its table or section first, and then the nearest others."""
+
+    def is_with(other: Passage) -> bool:
+        return (other.section, other.page) == (centre.section, centre.page)
+
+    def distance(other: Passage) -> int:
+        return abs(other.position - centre.position)
+
+    near = (each for each in document.passages if distance(each) <= (SECTION_REACH if is_with(each) else REACH))
+    return sorted(
+        (each for each in near if not each.is_navigation), key=lambda each: (not is_with(each), distance(each))
+    )
+
+
+def _on_page(page: int, document: SplitDocument) -> list[Passage]:
+    if not (last := document.passages[-1].page) or not 1 <= page <= last:
+        raise ToolError(f"It has {last} pages." if last else "It has no pages. Use start or find.")
+    return [each for each in document.passages if each.page == page]
+
+
+def _index(document: SplitDocument) -> MemoryIndex:
+    """Of a page that is mostly links, those are what there is to find."""
+    if sum(each.is_navigation for each in document.passages) > len(document.passages) / 2:
+        document = replace(document, passages=tuple(replace(each, is_navigation=False) for each in document.passages))
+    return MemoryIndex([document])
 
 
 def _links(document: SplitDocument, passages: Sequence[Passage]) -> str:
-    text = "\n".join(passage.text for passage in passages if passage.main)
+    text = "\n".join(passage.text for passage in passages if passage.main or passage.is_navigation)
     links = [link for link in document.links if len(link.text) > 3 and link.text in text and link.url != document.url]
-    return "\n".join(f"Link: {sanitize(f'{link.text[:60]} | {link.url}')}" for link in links[:MAX_LINKS])
+    return "\n".join(f"Link: {sanitize(f'{shorten(link.text, 60)} | {link.url}')}" for link in links[:MAX_LINKS])

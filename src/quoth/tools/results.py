@@ -15,6 +15,8 @@ class Searched:
     urls: tuple[str, ...] = ()
     """Of the hits."""
     kind: Literal["searched"] = "searched"
+    documents: tuple[str, ...] = ()
+    """The only ones that were searched, if the model named any."""
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from quoth.sources.page_store import PageStore
 from quoth.sources.retriever import Retriever, query_for
 from quoth.sources.searching import SearchResult
 from quoth.tools.context import ToolContext, first_that_fit
+from quoth.tools.documents import resolve
 from quoth.tools.results import Searched, ToolResult
 from quoth.tools.tool import tool
 
@@ -29,6 +30,7 @@ async def search(
     context: ToolContext,
     /,
     queries: Annotated[list[str], Field(description="Run at once. One short query for each thing you need.")],
+    documents: Annotated[tuple[str, ...], Field(description="Only these of the user's files or folders.")] = (),
     since: date | None = None,
     until: date | None = None,
     sites: Annotated[tuple[str, ...], Field(description="Only these domains.")] = (),
@@ -40,10 +42,12 @@ async def search(
         raise ToolError("Give at least one query.")
     filters = _narrowed(context.run.request, since, until, sites, exclude_sites)
     asked = tuple(query_for(text, filters) for text in texts[:MAX_QUERIES])
-    found = await retriever.search(asked, context.agent, wait_for_all=not context.chooses_tools)
+    within = tuple(resolve(retriever.library, documents))
+    found = await retriever.search(asked, context.agent, within=within, wait_for_all=not context.chooses_tools)
 
     ranked: Sequence[Passage] = found.passages
-    if set(asked) <= {query for earlier in context.seen.effects(Searched) for query in earlier.queries}:
+    earlier = (each for each in context.seen.effects(Searched) if each.documents == within)
+    if set(asked) <= {query for each in earlier for query in each.queries}:
         # Asking again must not page through ever worse passages. It brings only what would now be among the best.
         ranked = first_that_fit(ranked, context.max_characters)[:PASSAGES_OF_A_REPEAT]
     note = _note(found, texts, retriever.pages, context)[: context.max_characters // 3]
@@ -52,7 +56,7 @@ async def search(
     summary = f"{count(len(passages), 'new passage')} from {count(len({each.url for each in passages}), 'source')}"
     if pending := len(retriever.pages.pending()):
         summary += f"; {count(pending, 'page')} still loading"
-    searched = Searched(asked, tuple(hit.url for hit in found.hits))
+    searched = Searched(asked, tuple(hit.url for hit in found.hits), documents=within)
     return ToolResult(summary, context.ids_of(passages), note, found.gaps, (searched,))
 
 

@@ -26,10 +26,14 @@ class Tool:
     """Takes a `ToolContext` and the model's arguments, once it is bound to what else it uses."""
     is_sequential: bool = False
     """Whether it depends on the calls before it in the same step, and so has to wait for them."""
+    unoffered: tuple[str, ...] = ()
+    """Parameters that are of no use in this run, and would only cost tokens."""
 
     @property
     def spec(self) -> ToolSpec:
-        return ToolSpec(self.name, self.description, _schema_of(self.parameters))
+        schema = _schema_of(self.parameters)
+        offered = {name: shape for name, shape in schema["properties"].items() if name not in self.unoffered}
+        return ToolSpec(self.name, self.description, schema | {"properties": offered})
 
     def bind(self, *dependencies: object) -> Self:
         return replace(self, function=partial(self.function, *dependencies))
@@ -42,9 +46,10 @@ class Tool:
         given = {name.lower(): value for name, value in given.items() if value is not None and name != "why"}
         missing = [name for name in fields if fields[name].is_required() and name.lower() not in given]
         stray = [name for name in given if name not in map(str.lower, fields)]
+        missing = missing or [name for name in list(fields)[:1] if name.lower() not in given and len(given) == 1]
         if len(missing) == 1 and stray:
             given[missing[0].lower()] = given.pop(stray[0])
-        shapes = self.spec.parameters["properties"]
+        shapes = _schema_of(self.parameters)["properties"]
         arguments = {name: _as_shape(given[name.lower()], shapes[name]) for name in fields if name.lower() in given}
         try:
             checked = self.parameters.model_validate(arguments)

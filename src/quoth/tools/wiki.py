@@ -9,6 +9,7 @@ from quoth.evidence.display import sanitize
 from quoth.evidence.index import label_terms, opening_of
 from quoth.evidence.passage import Passage, SplitDocument
 from quoth.evidence.terms import key_terms, terms
+from quoth.plural import count
 from quoth.readers.worker import ParseJob
 from quoth.runs.result import Gap, Usage
 from quoth.sources.backend import Query
@@ -40,6 +41,8 @@ async def search(
     try:
         page = await wiki.page(entity, edition)
         context.run.charge("wikipedia", Usage(searches=1))
+        if isinstance(page, Missing) and (title := _only_meaning(entity, page)):
+            page = await wiki.page(entity := title, edition)
         if isinstance(page, Missing):
             wiki.prefetch(page.similar[:2], edition)
             similar = f"Similar: {'; '.join(map(sanitize, page.similar))}" if page.similar else "No title is similar."
@@ -52,7 +55,9 @@ async def search(
         return no_page(f"The search failed: {error}", gaps=(Gap(target=entity, reason=str(error), setback="search"),))
     wiki.prefetch(_likely_next(page, document, context.run.request.question), edition)
     lead = first_that_fit(_lead(document), min(context.max_characters // 3, LEAD_CHARACTERS))
-    return ToolResult(f"Opened {page.title}.", context.ids_of(lead), effects=(searched, Bookmark(entity)))
+    more = sum(each.main for each in document.passages) - len(lead)
+    rest = f"Lookup reaches {count(more, 'more passage')}." if more > 0 else "That is the whole page."
+    return ToolResult(f"Opened {page.title}.", context.ids_of(lead), rest, effects=(searched, Bookmark(entity)))
 
 
 @sequential
@@ -75,7 +80,13 @@ async def lookup(
         return ToolResult(summary, context.ids_of([matches[done]]), effects=(moved,), is_progress=True)
     if done:
         return ToolResult(f"No more results for {keyword} in {page.title}.")
-    return ToolResult(f"{page.title} does not hold {keyword}.")
+    return ToolResult(f'The page {page.title} does not contain the word "{keyword}".')
+
+
+def _only_meaning(entity: str, missing: Missing) -> str | None:
+    """As "Dan Schneider (producer)" is of "Dan Schneider", where no other title is."""
+    meanings = [title for title in missing.similar if title.partition(" (")[0].casefold() == entity.casefold()]
+    return meanings[0] if len(meanings) == 1 else None
 
 
 def _edition(title: str, language: str) -> str:

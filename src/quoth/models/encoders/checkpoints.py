@@ -35,8 +35,8 @@ ENGLISH_EMBEDDER = Checkpoint("sentence-transformers/all-MiniLM-L6-v2", 256)
 MULTILINGUAL_EMBEDDER = Checkpoint("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 128)
 ENGLISH_RERANKER = Checkpoint("cross-encoder/ms-marco-MiniLM-L6-v2", 320)
 MULTILINGUAL_RERANKER = Checkpoint("cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", 384)
-QUICK_READER = Checkpoint("deepset/tinyroberta-squad2", 384, is_precise=True)
-SECOND_READER = Checkpoint("deepset/roberta-base-squad2", 384, is_precise=True, tokenizer_from=QUICK_READER.repository)
+SECOND_READER = Checkpoint("deepset/tinyroberta-squad2", 384, is_precise=True)
+FIRST_READER = Checkpoint("deepset/roberta-base-squad2", 384, is_precise=True, tokenizer_from=SECOND_READER.repository)
 
 
 async def load(checkpoint: Checkpoint, cache: Path, emit: Emit) -> "Encoder":
@@ -54,7 +54,9 @@ async def install(checkpoint: Checkpoint, cache: Path, emit: Emit) -> None:
             if not folder.exists():
                 await _convert(checkpoint, folder, emit)
     except (OSError, ChildDied) as error:
-        raise ModelError(f"{checkpoint.repository} could not be set up ({error}). Check disk space and memory.") from None
+        raise ModelError(
+            f"{checkpoint.repository} could not be set up ({error}). Check disk space and memory."
+        ) from None
 
 
 async def _convert(checkpoint: Checkpoint, folder: Path, emit: Emit) -> None:

@@ -66,7 +66,9 @@ class _Graph:
     def layer(self, name: str, states: str) -> str:
         parts = (self._linear(f"{name}.attention.self.{part}", states) for part in ("query", "key", "value"))
         attended = self._add("MultiHeadAttention", *parts, domain=RUNTIME, num_heads=self.config["num_attention_heads"])
-        states = self._norm(f"{name}.attention.output", self._linear(f"{name}.attention.output.dense", attended), states)
+        states = self._norm(
+            f"{name}.attention.output", self._linear(f"{name}.attention.output.dense", attended), states
+        )
         wide = self._add("Gelu", self._linear(f"{name}.intermediate.dense", states), domain=RUNTIME)
         return self._norm(f"{name}.output", self._linear(f"{name}.output.dense", wide), states)
 

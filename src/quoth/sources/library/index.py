@@ -1,19 +1,24 @@
 """A library's passages in SQLite, searched through FTS5. It is a cache: deleting it loses nothing."""
 
+import functools
 import json
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from filelock import FileLock
 
 from quoth.evidence.document import Link
+from quoth.evidence.identity import Identity, identity_of, stands_alone
 from quoth.evidence.index import label_terms, opening_of
 from quoth.evidence.passage import Passage, SplitDocument
 from quoth.evidence.terms import name_terms
 from quoth.private import private_folder
+from quoth.runs.result import Gap
 
 # Terms this common add little, and walking their postings is most of a search's time.
 COMMON_SHARE = 0.2
@@ -21,13 +26,15 @@ COMMON_SHARE = 0.2
 _TABLES = """
 CREATE TABLE IF NOT EXISTS documents (
     id INTEGER PRIMARY KEY, url TEXT UNIQUE, stamp TEXT, failure TEXT, title TEXT, name TEXT, author TEXT,
-    published TEXT, read_at TEXT, language TEXT, size INTEGER, opening INTEGER, missing TEXT);
+    published TEXT, read_at TEXT, language TEXT, size INTEGER, opening INTEGER, missing TEXT,
+    file_name TEXT, title_terms TEXT, cover TEXT, year INTEGER, stands_alone INTEGER, pages INTEGER, suffix TEXT);
 CREATE INDEX IF NOT EXISTS documents_by_name ON documents (name);
 CREATE TABLE IF NOT EXISTS links (document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, links TEXT);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY AUTOINCREMENT, document INTEGER REFERENCES documents ON DELETE CASCADE, position INTEGER,
     text TEXT, section TEXT, page INTEGER, main INTEGER, terms TEXT, label TEXT, is_navigation INTEGER);
 CREATE INDEX IF NOT EXISTS passages_in_order ON passages (document, position);
+CREATE INDEX IF NOT EXISTS searchable ON passages (id) WHERE NOT is_navigation;
 CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5 (terms, label, content=passages, content_rowid=id, tokenize=ascii);
 CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (search, row);
 CREATE TABLE IF NOT EXISTS vectors (
@@ -38,14 +45,24 @@ CREATE TRIGGER IF NOT EXISTS unindexed AFTER DELETE ON passages WHEN NOT old.is_
     INSERT INTO search (search, rowid, terms, label) VALUES ('delete', old.id, old.terms, old.label); END;
 """
 _PASSAGES = """
-SELECT passages.id, text, url, position, title, section, page, author, published, read_at, 'text', main, language, terms,
-    is_navigation
+SELECT passages.id, text, url, position, title || suffix, section, page, author, published, read_at, 'text', main,
+    language, terms, is_navigation
 FROM passages JOIN documents ON documents.id = document
 """
 
 
+class Entry(NamedTuple):
+    """A document as a list shows it."""
+
+    url: str
+    title: str
+    published: str | None
+    passages: int
+    pages: int | None
+
+
 class LibraryIndex:
-    """An `Index`, with methods to update it."""
+    """An `Index` and a `Catalogue`, with methods to update them."""
 
     def __init__(self, path: Path) -> None:
         private_folder(path.parent)
@@ -55,22 +72,27 @@ class LibraryIndex:
                 f"PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=ON; {_TABLES}"
             )
         Path(f"{path}.used").touch()
-        self.languages: list[str] = []
-        """The commonest first."""
+        self.languages: dict[str, int] = {}
+        """The number of passages in each, the commonest first."""
         self._size = 0
+        self.frequency = functools.lru_cache(10_000)(self._frequency)
+
+    @functools.cached_property
+    def identities(self) -> list[Identity]:
+        columns = "url, title, size, file_name, title_terms, cover, year"
+        rows = self.db.execute(f"SELECT {columns} FROM documents WHERE stands_alone")
+        return [Identity(*row) for row in rows]
 
     def stamps(self) -> dict[str, str]:
         return dict(self.db.execute("SELECT url, stamp FROM documents"))
 
-    def problems(self) -> list[tuple[str, str]]:
-        return self.db.execute(
-            "SELECT url, coalesce(failure, missing) AS why FROM documents WHERE why NOT NULL"
-        ).fetchall()
+    def problems(self) -> list[Gap]:
+        rows = self.db.execute("SELECT url, coalesce(failure, missing) AS why FROM documents WHERE why NOT NULL")
+        return [Gap(target=url, reason=why) for url, why in rows]
 
-    def titles(self, limit: int) -> list[tuple[str, str, int]]:
-        return self.db.execute(
-            "SELECT url, title, size FROM documents WHERE size ORDER BY url LIMIT ?", (limit,)
-        ).fetchall()
+    def entries(self) -> list[Entry]:
+        query = "SELECT url, title || suffix, published, size, pages FROM documents WHERE size ORDER BY url"
+        return [Entry(*row) for row in self.db.execute(query)]
 
     def remove(self, urls: Iterable[str]) -> None:
         with self.db:
@@ -91,7 +113,22 @@ class LibraryIndex:
     def recount(self) -> None:
         """Update the size and languages after documents have changed."""
         sizes = dict(self.db.execute("SELECT language, sum(size) FROM documents WHERE size GROUP BY 1 ORDER BY 2 DESC"))
-        self.languages, self._size = list(sizes), sum(sizes.values())
+        self.languages, self._size = sizes, sum(sizes.values())
+        self.frequency.cache_clear()
+
+    def tell_apart(self) -> None:
+        """Add its file's name to each title that several documents have, as those from one template do."""
+        rows = self.db.execute("SELECT id, title, url FROM documents WHERE size").fetchall()
+        titles = Counter(title for _, title, _ in rows)
+        files = Counter((title, url.rpartition("/")[2]) for _, title, url in rows)
+
+        def suffix(title: str, url: str) -> str:
+            folder, name = url.split("/")[-2:]
+            return "" if titles[title] == 1 else f" ({name})" if files[title, name] == 1 else f" ({folder}/{name})"
+
+        with self.db:
+            changes = ((unquote(suffix(title, url)), document) for document, title, url in rows)
+            self.db.executemany("UPDATE documents SET suffix = ?1 WHERE id = ?2 AND suffix != ?1", changes)
 
     def document(self, url: str) -> SplitDocument | None:
         passages = self._passages("WHERE url = ? ORDER BY position", url)
@@ -104,24 +141,55 @@ class LibraryIndex:
         rows = self.db.execute(_PASSAGES + "WHERE passages.id IN (SELECT value FROM json_each(?))", (json.dumps(ids),))
         return {row[0]: _passage(row) for row in rows}
 
-    def unembedded(self, model: str) -> list[int]:
-        rows = self.db.execute("SELECT id FROM passages EXCEPT SELECT passage FROM vectors WHERE model = ?", (model,))
-        return [passage_id for (passage_id,) in rows]
+    def unembedded(self, model: str, limit: int, after: int = 0) -> dict[int, Passage]:
+        lacking = "NOT EXISTS (SELECT 1 FROM vectors WHERE passage = passages.id AND model = ?)"
+        condition = f"WHERE passages.id > ? AND NOT is_navigation AND {lacking} ORDER BY passages.id LIMIT ?"
+        return {row[0]: _passage(row) for row in self.db.execute(_PASSAGES + condition, (after, model, limit))}
+
+    def embedded(self, model: str) -> tuple[int, int]:
+        """How many passages have their vector, and how many need one."""
+        (done,) = self.db.execute("SELECT count(*) FROM vectors WHERE model = ?", (model,)).fetchone()
+        (total,) = self.db.execute("SELECT count(*) FROM passages WHERE NOT is_navigation").fetchone()
+        return done, total
 
     def put_vectors(self, model: str, vectors: Iterable[tuple[int, bytes]]) -> None:
+        """A passage that another process has removed meanwhile gets none."""
         with self.db:
-            self.db.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", ((each, model, row) for each, row in vectors))
+            self.db.executemany(
+                "REPLACE INTO vectors SELECT id, ?, ? FROM passages WHERE id = ?",
+                ((model, row, passage_id) for passage_id, row in vectors),
+            )
 
     def vectors(self, model: str) -> Iterable[tuple[int, bytes]]:
         return self.db.execute("SELECT passage, vector FROM vectors WHERE model = ?", (model,))
 
+    def ids_in(self, urls: Iterable[str]) -> list[int]:
+        query = "SELECT passages.id FROM documents JOIN passages ON documents.id = document WHERE url = ?"
+        return [passage_id for url in urls for (passage_id,) in self.db.execute(query, (url,))]
+
     def __len__(self) -> int:
         return self._size
 
-    def frequency(self, term: str) -> int:
+    def _frequency(self, term: str) -> int:
+        if " " in term:
+            return int(
+                self.db.execute("SELECT count(*) FROM search WHERE search MATCH ?", (f'"{term}"',)).fetchone()[0]
+            )
         span = (term[:-1], term[:-1] + "\U0010ffff") if term.endswith("*") else (term, term)
         (frequency,) = self.db.execute("SELECT total(doc) FROM vocabulary WHERE term BETWEEN ? AND ?", span).fetchone()
         return min(int(frequency), self._size)
+
+    def documents_holding(self, term: str) -> int:
+        query = "SELECT count(DISTINCT document) FROM search JOIN passages ON id = search.rowid WHERE search MATCH ?"
+        return int(self.db.execute(query, (f'"{term}"',)).fetchone()[0])
+
+    def holding(self, phrase: str, limit: int) -> list[Passage]:
+        rows = self.db.execute("SELECT rowid FROM search WHERE search MATCH ? LIMIT ?", (f'"{phrase}"', limit + 1))
+        ids = [passage_id for (passage_id,) in rows]
+        return list(self.by_id(ids).values()) if len(ids) <= limit else []
+
+    def everything(self) -> list[Passage]:
+        return self._passages("WHERE NOT is_navigation")
 
     def matching(self, weights: Mapping[str, float], limit: int) -> list[Passage]:
         shares = {term: self.frequency(term) / self._size for term in weights}
@@ -138,7 +206,8 @@ class LibraryIndex:
             f"SELECT id FROM documents WHERE name IN {given} UNION SELECT id FROM documents WHERE url IN {given}"
         )
         return self._passages(
-            f"WHERE documents.id IN ({documents}) AND position = opening AND NOT is_navigation LIMIT 100", json.dumps(list(names))
+            f"WHERE documents.id IN ({documents}) AND position = opening AND NOT is_navigation LIMIT 100",
+            json.dumps(list(names)),
         )
 
     def links(self, url: str) -> list[Link]:
@@ -153,10 +222,13 @@ class LibraryIndex:
     def _insert(self, url: str, stamp: str, parsed: SplitDocument) -> None:
         first = opening_of(parsed)
         facts = first.author, first.published, first.read_at, first.language, len(parsed.passages), first.position
+        identity = identity_of(parsed)
+        known_by = identity.file_name, identity.title_terms, identity.cover, identity.year, stands_alone(parsed)
         document = self.db.execute(
-            "INSERT INTO documents VALUES (NULL, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (url, stamp, parsed.title, name_terms(parsed.title, first.language), *facts, parsed.missing),
-        ).lastrowid
+            "INSERT INTO documents VALUES (NULL, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '')",
+            (url, stamp, parsed.title, name_terms(parsed.title, first.language), *facts, parsed.missing, *known_by,
+             parsed.passages[-1].page),
+        ).lastrowid  # fmt: skip
         self.db.execute(
             "INSERT INTO links VALUES (?, ?)", (document, json.dumps([(link.text, link.url) for link in parsed.links]))
         )
@@ -171,4 +243,5 @@ class LibraryIndex:
 
 
 def _passage(row: Sequence[Any]) -> Passage:
-    return Passage(*row[1:-1], is_navigation=bool(row[-1]))
+    fields: list[Any] = [*row[1:-1], (), bool(row[-1])]
+    return Passage(*fields)

@@ -1,17 +1,19 @@
 """A set of files, folders and archives that can be searched and read."""
 
-import asyncio
 import contextlib
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
-from quoth.background import cancel_all, gather_or_cancel
-from quoth.errors import ConfigError, ModelError, StorageError, Unreadable
+from quoth.background import gather_or_cancel
+from quoth.errors import ConfigError, StorageError, Unreadable
 from quoth.evidence.passage import Passage, SplitDocument
-from quoth.evidence.ranking import KeywordRanker, ScoredPassage
+from quoth.evidence.ranking import ScoredPassage
+from quoth.evidence.terms import file_words, key_terms, share_held, terms
 from quoth.evidence.urls import url_key
 from quoth.plural import count
 from quoth.readers.pool import PROCESSES, ReaderPool
@@ -20,20 +22,16 @@ from quoth.runs.events import Notice, Progress
 from quoth.runs.result import Gap
 from quoth.sources.library.index import LibraryIndex
 from quoth.sources.library.index_files import index_path, keep_index, prune_indexes
+from quoth.sources.library.ranker import LibraryRanker
 
 if TYPE_CHECKING:
-    from quoth.sources.library.vectors import Embedder, HybridRanker
     from quoth.sources.zim import Archive
 
 Emit = Callable[[Progress | Notice], None]
-EmbedWhen = Literal["now", "in the background", "never"]
-"""When a large number of passages is embedded."""
 
 MAX_GAPS = 25
 SKIPPED_ADVICE = "to have one read, name it as --docs"
 SAVE_SECONDS = 0.5
-# A question waits for this many passages to be embedded, about two seconds' worth, and never for more.
-MAX_EMBEDDED_INLINE = 100
 
 
 class Library:
@@ -58,58 +56,60 @@ class Library:
             raise ConfigError(f"{', '.join(roots)} holds no document of a kind that quoth reads.{advice}")
         self.urls = list(self._listing.files)
         self.archives = list(map(_archive, self._listing.archives))
-        self.gaps: list[Gap] = []
         self._readers = readers
-        self._path = index_path(cache, roots, served_from)
-        self._hybrid: HybridRanker | None = None
-        self._embedding: list[asyncio.Task[None]] = []
-        self._embeds_in_background = False
-        self._emit: Emit = lambda event: None
-        with self._storage_errors():
-            self.index = LibraryIndex(self._path)
+        self.path = index_path(cache, roots, served_from)
+        self.problems: list[Gap] = []
+        """The files that could not be read, or only in part."""
+        self._named = {*(Path(root).as_uri() for root in roots), *(attached or ())}
+        with self.storage_errors():
+            self.index = LibraryIndex(self.path)
+        self.ranker = LibraryRanker(self.index)
 
     async def update(self, emit: Emit) -> None:
         """Read the files that are new or changed. What was read is kept even if this is interrupted."""
-        self._emit, files = emit, self._listing.files
-        with self._storage_errors():
+        files = self._listing.files
+        with self.storage_errors():
             known = self.index.stamps()
-            self.index.remove(known.keys() - files.keys())
+            self.index.remove(gone := known.keys() - files.keys())
             if changed := {url: file for url, file in files.items() if known.get(url) != file[1]}:
-                prune_indexes(self._path)
-                await self._read_all(changed)
+                prune_indexes(self.path)
+                await self._read_all(changed, emit)
+            if gone or changed:
+                self.index.tell_apart()
             self.index.recount()
-        problems = [*self._listing.inaccessible.items(), *self.index.problems()]
-        self.gaps = [Gap(target=url, reason=reason) for url, reason in problems[:MAX_GAPS]]
-        if len(problems) > MAX_GAPS:
-            self.gaps.append(Gap(target=f"{len(problems) - MAX_GAPS} more files", reason="could not be read either"))
-        self.gaps += self._skipped()
+        self.problems = [Gap(target=url, reason=why) for url, why in self._listing.inaccessible.items()]
+        self.problems += self.index.problems()
+        if self.problems:
+            emit(
+                Notice(text=f"{count(len(self.problems), 'file')} could not be read in full. `quoth index` lists them.")
+            )
+
+    def all_gaps(self) -> list[Gap]:
+        return [*self.problems, *self._skipped()]
+
+    def gaps_for(self, question: str, sources: Collection[str], *, is_answered: bool) -> list[Gap]:
+        """Those that bear on a question: in its `sources`, or in files that it or the user names.
+
+        Where it found no answer, that may be in any file that was not read.
+        """
+        asked = key_terms(question, "en")
+
+        def bears(gap: Gap) -> bool:
+            is_named = gap.target in self._named or share_held(asked, terms(file_words(gap.target), "en")) > 0
+            return not is_answered or gap.target in sources or is_named
+
+        gaps = list(filter(bears, self.problems))
+        if len(gaps) > MAX_GAPS:
+            gaps[MAX_GAPS:] = [Gap(target=f"{len(gaps) - MAX_GAPS} more files", reason="could not be read either")]
+        return [*gaps, *self._skipped()]
 
     def keep(self) -> None:
         """Keep the index when the runs that use it are deleted."""
-        keep_index(self._path)
+        keep_index(self.path)
 
-    async def use_embeddings(self, embedder: "Embedder", when: EmbedWhen) -> None:
-        """Until every passage has its vector, only keyword search is used."""
-        from quoth.sources.library.vectors import HybridRanker
-
-        self._hybrid = HybridRanker(self.index, embedder)
-        if when == "now":
-            with self._storage_errors():
-                await self._hybrid.embed_backlog(self._emit)
-        elif len(self._hybrid.backlog) <= MAX_EMBEDDED_INLINE:
-            await self._embed_without_progress()
-        else:
-            self._emit(Notice(text="Searching by keywords. For semantic search, run `quoth index` on the same paths."))
-            self._embeds_in_background = when == "in the background"
-
-    async def rank(self, query: str) -> list[ScoredPassage]:
-        if self._embeds_in_background and not self._embedding:
-            self._embedding.append(asyncio.create_task(self._embed_without_progress()))
-        with self._storage_errors():
-            with self._keyword_fallback():
-                if self._hybrid:
-                    return await self._hybrid.rank(query, self.index)
-            return await KeywordRanker().rank(query, self.index)
+    async def rank(self, query: str, documents: Sequence[str] = ()) -> list[ScoredPassage]:
+        with self.storage_errors():
+            return await self.ranker.rank(query, documents)
 
     def holds(self, url: str) -> bool:
         return url in self._listing.files or bool(self._archive_of(url))
@@ -118,9 +118,16 @@ class Library:
         """Whether the passage is still in its document, unchanged."""
         return self.index.has(passage) or bool(self._archive_of(passage.url))
 
-    def titles(self, limit: int) -> list[tuple[str, str, int]]:
-        """The first documents' URLs, titles and numbers of passages."""
-        return self.index.titles(limit)
+    def short_name(self, url: str) -> str:
+        """A file's path below the folder that all the files share, which `find_url` understands."""
+        return unquote(url[self._shared_folder :])
+
+    @cached_property
+    def _shared_folder(self) -> int:
+        folder = min(self.urls).rpartition("/")[0]
+        while not max(self.urls).startswith(f"{folder}/") and "/" in folder:
+            folder = folder.rpartition("/")[0]
+        return len(folder) + 1 if "/" in folder else 0
 
     def find_url(self, given: str) -> str | None:
         """The document that a URL, a path or the end of one means."""
@@ -128,7 +135,7 @@ class Library:
             return given
         tail = "/" + url_key(given.replace("\\", "/")).removeprefix("file://").lstrip("/")
         meant = [url for url in self.urls if url_key(url).endswith(tail)]
-        return meant[0] if len(meant) == 1 else None
+        return min(meant, key=len) if len(meant) == 1 or given in map(self.short_name, meant) else None
 
     async def job(self, url: str) -> ParseJob:
         if archive := self._archive_of(url):
@@ -140,7 +147,6 @@ class Library:
         return self.index.document(url) or await self._readers.split_document(await self.job(url))
 
     async def aclose(self) -> None:
-        await cancel_all(self._embedding)
         for archive in self.archives:
             archive.close()
         self.index.db.close()
@@ -156,7 +162,7 @@ class Library:
     def _archive_of(self, url: str) -> "Archive | None":
         return next((each for each in self.archives if url.startswith(each.url + "/")), None)
 
-    async def _read_all(self, files: dict[str, tuple[str, str]]) -> None:
+    async def _read_all(self, files: dict[str, tuple[str, str]], emit: Emit) -> None:
         queue = iter(files.items())
         unsaved: list[tuple[str, str, SplitDocument | str]] = []
         done, saved_at = 0, time.monotonic()
@@ -174,30 +180,17 @@ class Library:
                     self.index.put(unsaved)
                     unsaved.clear()
                     saved_at = time.monotonic()
-                    self._emit(Progress(task="Reading documents", done=done, total=len(files), unit="files"))
+                    emit(Progress(task="Reading documents", done=done, total=len(files), unit="files"))
 
         await gather_or_cancel(work() for _ in range(PROCESSES + 1))
 
-    async def _embed_without_progress(self) -> None:
-        with self._keyword_fallback(), self._storage_errors():
-            if self._hybrid:
-                await self._hybrid.embed_backlog(lambda progress: None)
-
     @contextlib.contextmanager
-    def _keyword_fallback(self) -> Iterator[None]:
-        try:
-            yield
-        except ModelError as error:
-            self._hybrid = None
-            self._emit(Notice(text=f"Searching by keywords alone. {error}"))
-
-    @contextlib.contextmanager
-    def _storage_errors(self) -> Iterator[None]:
+    def storage_errors(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, OSError) as error:
             raise StorageError(
-                f"The index {self._path} cannot be used: {error}. Free disk space, or delete it."
+                f"The index {self.path} cannot be used: {error}. Free disk space, or delete it."
             ) from None
 
 

@@ -1,0 +1,98 @@
+"""The answers that two reader models find in the best passages, with what speaks for and against each."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from quoth.background import gather_or_cancel
+from quoth.evidence.index import label_terms
+from quoth.evidence.passage import Passage
+from quoth.evidence.scoring import IdfCache
+from quoth.evidence.segments import quotable_spans
+from quoth.evidence.terms import key_terms, terms
+from quoth.models.encoders.checkpoints import FIRST_READER, SECOND_READER
+from quoth.models.encoders.tasks import Encoders, Span
+
+SLACK = 20
+"""How far before a reader's span its first word may start."""
+COMMON = 0.4
+
+_EDGE = " \t\n.,;:|“”\"'"
+_WORD = re.compile(r"\w+(?:[.,]\d\w*)*")
+# What the question spells as a name, a code or a figure. No other word can stand in for it.
+_EXACT = re.compile(r"(?<=[^.?!] )[A-Z]\w+|\b[A-Z]{2}\w*|\w*[\d_]\w*")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    text: str
+    passage_id: int
+    start: int
+    """In the passage's text."""
+    sentence: tuple[int, int]
+    margins: tuple[float, float]
+    """Each reader's log odds for its own best answer in this passage."""
+    is_agreed: bool
+    relevance: float
+    """The reranker's log odds for its passage."""
+    lacking: float
+    """How many of the question's words the passage lacks, the rarest counting as one."""
+    lacks_a_name: bool
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+async def find_candidates(
+    question: str, passages: Mapping[int, Passage], idf: IdfCache, encoders: Encoders
+) -> list[Candidate]:
+    """At most one for each passage. For English only."""
+    texts = [each.labelled for each in passages.values()]
+    firsts, seconds = await gather_or_cancel(
+        encoders.spans(reader, question, texts) for reader in (FIRST_READER, SECOND_READER)
+    )
+    relevance = await encoders.relevance(question, texts, "en")
+    found = []
+    for place, (passage_id, passage) in enumerate(passages.items()):
+        span, answer = firsts[place], _words(firsts[place], texts[place])
+        # The readers see the headings too, but only the passage's own words can be quoted.
+        label = len(texts[place]) - len(passage.text)
+        if not answer or (start := passage.text.find(answer, max(0, span.start - label - SLACK))) < 0:
+            continue
+        around = [each for each in quotable_spans(passage.text) if each[0] < start + len(answer) and each[1] > start]
+        held = passage.terms + label_terms(passage)
+        found.append(
+            Candidate(
+                answer, passage_id, start, (around[0][0], around[-1][1]), (span.margin, seconds[place].margin),
+                is_same_answer(answer, _words(seconds[place], texts[place])), relevance[place],
+                sum(idf.rarity(term) for term in key_terms(question, "en") if f" {term} " not in held),
+                any(_lacks(name, passage, idf) for name in _EXACT.findall(question)),
+            )
+        )  # fmt: skip
+    return found
+
+
+def _lacks(name: str, passage: Passage, idf: IdfCache) -> bool:
+    """A name that is all over the library, as its product's is, goes without saying."""
+    wanted = terms(name, "en")
+    is_held = re.search(rf"\b{name}\b", passage.labelled, re.IGNORECASE) or (
+        "_" not in name and wanted in passage.terms + label_terms(passage)
+    )
+    return not is_held and sum(map(idf.rarity, wanted.split())) > COMMON
+
+
+def is_same_answer(one: str, other: str) -> bool:
+    """As "128 megabytes" and "typically 128 megabytes" are."""
+    shorter, longer = sorted((terms(one, "en"), terms(other, "en")), key=len)
+    return bool(shorter.strip()) and shorter in longer
+
+
+def _words(span: Span, text: str) -> str:
+    """Whole words and figures, where the model's tokens end inside one, and no bracket left open."""
+    touched = [word for word in _WORD.finditer(text) if word.start() < span.end and word.end() > span.start]
+    start = min([span.start, *(word.start() for word in touched)])
+    answer = text[start : max([span.end, *(word.end() for word in touched)])]
+    if answer.count("(") > answer.count(")"):
+        answer = f"{answer})" if text.startswith(f"{answer})", start) else answer.rpartition("(")[0]
+    return answer.lstrip(_EDGE.replace(".", "")).rstrip(_EDGE)

@@ -1,0 +1,70 @@
+"""Keywords, vectors and a reranker together."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain, repeat
+from typing import Protocol
+
+from quoth.evidence.index import Index
+from quoth.evidence.keywords import KeywordSearch
+from quoth.evidence.links import with_neighbours
+from quoth.evidence.passage import Passage
+from quoth.evidence.ranking import ScoredPassage, best_first, ranked, votes
+
+# How many passages the reranker reads. Without vectors, the right one is further down.
+RERANKED = 30
+RERANKED_WITHOUT_VECTORS = 50
+# It reads fewer where few score above this share of the best by keywords, since that one is then seldom wrong.
+RIVAL_SHARE = 0.5
+LEAST_RERANKED = 6
+DAMPING = 10
+# What a first place by keywords or by vectors is worth, in the reranker's log odds.
+FIRST_PLACE = 3.0
+# Below these log odds, a passage that only the reranker was shown is unrelated.
+UNRELATED = -10.0
+# No neighbour displaces these first passages: most questions need no second hop.
+AHEAD_OF_NEIGHBOURS = 3
+
+
+class Reranker(Protocol):
+    async def __call__(self, query: str, passages: Sequence[Passage], *, with_title: bool = True) -> list[float]:
+        """The log odds that each passage answers `query`; or none at all, if the model cannot be had."""
+
+
+class HybridRanker:
+    def __init__(self, rerank: Reranker) -> None:
+        self._rerank = rerank
+
+    async def rank(self, query: str, index: Index, nearest: Sequence[Passage] = ()) -> list[ScoredPassage]:
+        """`nearest` is what semantic search found."""
+        search = KeywordSearch(query, index)
+        own = await reorder(query, search.scores, nearest or (), self._rerank, index)
+        scores = with_neighbours(search, own, by_shared_names=True)
+        first = best_first(own)[:AHEAD_OF_NEIGHBOURS]
+        ceiling = own[first[-1]] * 0.99 if first else 0
+        scores = {
+            each: own[each] if each in first else ceiling * score / own[first[0]] for each, score in scores.items()
+        }
+        return ranked(scores, own)
+
+
+async def reorder(
+    query: str, scores: Mapping[Passage, float], nearest: Sequence[Passage], rerank: Reranker, index: Index,
+    *, with_title: bool = True, first_place: float = FIRST_PLACE,
+) -> dict[Passage, float]:  # fmt: skip
+    """The keyword `scores`, handed out again in a better order. What follows can then treat them as such."""
+    prior = votes([best_first(scores), nearest], DAMPING)
+    order, limit = best_first(prior), RERANKED if nearest else RERANKED_WITHOUT_VECTORS
+    values = sorted(filter(None, scores.values()), reverse=True) or [1.0]
+    if len(index) <= limit:  # Of a few passages, the reranker can read all.
+        candidates = list(dict.fromkeys((*order, *index.everything())))
+    else:
+        rivals = sum(value > RIVAL_SHARE * values[0] for value in values)
+        candidates = order[: min(limit, LEAST_RERANKED + rivals)]
+    if odds := await rerank(query, candidates, with_title=with_title):
+        final = {
+            each: score + first_place * DAMPING * prior.get(each, 0)
+            for each, score in zip(candidates, odds, strict=True)
+            if each in prior or score > UNRELATED
+        }
+        order = [*best_first(final), *order[len(candidates) :]]
+    return dict(zip(order, chain(values, repeat(values[-1] / 2)), strict=False))

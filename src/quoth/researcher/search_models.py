@@ -1,0 +1,107 @@
+"""The small models that a run's searches use. Where one cannot be had, keywords serve, and the run says so."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+
+from quoth.background import cancel_all
+from quoth.errors import ModelError
+from quoth.evidence.hybrid import RERANKED_WITHOUT_VECTORS
+from quoth.evidence.passage import Passage, commonest_language
+from quoth.models.encoders.tasks import Encoders, reranker_for
+from quoth.researcher.embedding import background_failure, embed_in_background, vectors_of
+from quoth.runs.events import Notice
+from quoth.settings import Settings
+from quoth.sources.library.library import Emit, Library
+from quoth.sources.library.ranker import LibraryRanker
+from quoth.sources.library.vectors import Vectors
+from quoth.web.client import HttpClient
+
+PROGRESS_SECONDS = 2
+IN_BACKGROUND = (
+    "Semantic search is being prepared in the background ({0.done:,} of {0.total:,} passages). Until then, keywords "
+    "find the passages. `quoth index` on the same paths waits for it."
+)
+
+
+class SearchModels:
+    def __init__(self, settings: Settings, http: HttpClient, emit: Emit) -> None:
+        self.encoders = Encoders(settings.cache_dir, emit)
+        self._settings = settings
+        self._http = http
+        self._emit = emit
+        self._said: set[str] = set()
+        self._watching: list[asyncio.Task[None]] = []
+
+    async def rerank(self, query: str, passages: Sequence[Passage], *, with_title: bool = True) -> list[float]:
+        if self._is_off or len(passages) < 2:
+            return []
+        try:
+            texts = [each.labelled if with_title else each.under_headings for each in passages]
+            return await self.encoders.relevance(query, texts, commonest_language(passages))
+        except ModelError as error:
+            self.report_failure(error)
+            return []
+
+    def report_failure(self, error: ModelError) -> None:
+        self._say_once(f"Going on by keywords alone: {error}")
+
+    async def prepare(self, library: Library) -> None:
+        """Read what is new, and have it embedded in the background. No search waits for that."""
+        await library.update(self._emit)
+        if not (vectors := self._attach(library)) or (progress := vectors.progress()).done == progress.total:
+            return
+        # The reranker reads all of a few passages.
+        if len(library.index) > RERANKED_WITHOUT_VECTORS or self._settings.embeddings.lower() != "auto":
+            failure = background_failure(library.path)
+            self._say_once(f"There is no semantic search: {failure}" if failure else IN_BACKGROUND.format(progress))
+            embed_in_background(library.path, self._settings)
+            self._watching.append(asyncio.create_task(self._show_progress(vectors)))
+
+    async def embed_now(self, library: Library) -> None:
+        await library.update(self._emit)
+        if vectors := self._attach(library):
+            shown = 0.0
+            with library.storage_errors():
+                async for _ in vectors.embed_backlog():
+                    if time.monotonic() - shown > PROGRESS_SECONDS / 4:
+                        self._emit(vectors.progress())
+                        shown = time.monotonic()
+            if shown:
+                self._emit(vectors.progress())
+            await self.encoders.load(reranker_for("", next(iter(library.index.languages))))
+
+    async def aclose(self) -> None:
+        await cancel_all(self._watching)
+        await self.encoders.aclose()
+
+    @property
+    def _is_off(self) -> bool:
+        return self._settings.embeddings.lower() == "off"
+
+    def _attach(self, library: Library) -> Vectors | None:
+        if self._is_off or not len(library.index):
+            return None
+        vectors = vectors_of(library.index, self._settings, self.encoders, self._http)
+
+        async def nearest(query: str, documents: Sequence[str]) -> list[Passage]:
+            try:
+                return await vectors.nearest(query, documents)
+            except ModelError as error:
+                self._say_once(f"There is no semantic search: {error}")
+                return []
+
+        library.ranker = LibraryRanker(library.index, self.rerank, nearest)
+        return vectors
+
+    async def _show_progress(self, vectors: Vectors) -> None:
+        shown = vectors.progress()
+        while shown.done < shown.total:
+            await asyncio.sleep(PROGRESS_SECONDS)
+            if (progress := vectors.progress()) != shown:
+                self._emit(shown := progress)
+
+    def _say_once(self, text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            self._emit(Notice(text=text))

@@ -1,0 +1,72 @@
+"""Ranking in a library: first the documents that a query names, and then the passages."""
+
+import re
+from collections.abc import Awaitable, Callable, Sequence
+
+from quoth.evidence.hybrid import HybridRanker, Reranker
+from quoth.evidence.index import MemoryIndex
+from quoth.evidence.instructions import without_instructions
+from quoth.evidence.naming import Scope, scopes_of
+from quoth.evidence.passage import Passage
+from quoth.evidence.periods import spelt_out
+from quoth.evidence.ranking import ScoredPassage, rank, ranked
+from quoth.evidence.within import rank_within
+from quoth.sources.library.index import LibraryIndex
+
+Nearest = Callable[[str, Sequence[str]], Awaitable[Sequence[Passage]]]
+"""Semantic search for a query, in some documents or, given none, in all."""
+
+# The weight of the whole library beside the documents that a query names, in case it names them by chance.
+ELSEWHERE = 0.2
+# More passages than this are no narrower a search than the whole library.
+MAX_WITHIN = 20_000
+
+
+async def _no_reranker(query: str, passages: Sequence[Passage], *, with_title: bool = True) -> list[float]:
+    return []
+
+
+async def _no_vectors(query: str, documents: Sequence[str]) -> Sequence[Passage]:
+    return ()
+
+
+class LibraryRanker:
+    def __init__(self, index: LibraryIndex, rerank: Reranker = _no_reranker, nearest: Nearest = _no_vectors) -> None:
+        self._index = index
+        self._rerank = rerank
+        self._nearest = nearest
+
+    async def rank(self, query: str, documents: Sequence[str] = ()) -> list[ScoredPassage]:
+        """With `documents`, only in those."""
+        query = without_instructions(spelt_out(query))
+        scopes = scopes_of(query, self._index)
+        names = [word for scope in scopes for word in scope.words]
+        if documents:
+            return await self._within(_without(query, names), Scope(dict.fromkeys(documents, 1.0)))
+        sizes = {each.url: each.size for each in self._index.identities}
+        if not scopes or sum(sizes[url] for scope in scopes for url in scope.weights) > MAX_WITHIN:
+            return await self._everywhere(query)
+        rankings = [(1.0, await self._within(_without(query, names), scope)) for scope in scopes]
+        is_sure = any(scope.is_sure for scope in scopes)
+        rankings.append((ELSEWHERE, rank(query, self._index)) if is_sure else (1.0, await self._everywhere(query)))
+        scores: dict[Passage, float] = {}
+        for weight, ranking in rankings:
+            for place, each in enumerate(ranking):
+                scores[each.passage] = max(scores.get(each.passage, 0), (weight / (place + 1)) ** 0.25)
+        return ranked(scores)
+
+    async def _everywhere(self, query: str) -> list[ScoredPassage]:
+        return await HybridRanker(self._rerank).rank(query, self._index, await self._nearest(query, ()))
+
+    async def _within(self, query: str, scope: Scope) -> list[ScoredPassage]:
+        index = MemoryIndex(filter(None, map(self._index.document, scope.weights)))
+        likeliest = [url for url, weight in scope.weights.items() if weight > 0.8]
+        return await rank_within(query, index, scope.weights, await self._nearest(query, likeliest), self._rerank)
+
+
+def _without(query: str, names: Sequence[str]) -> str:
+    """Within its documents, a name only draws the passages that happen to repeat it."""
+    if not names:
+        return query
+    rest = re.sub(rf"\b(?:{'|'.join(map(re.escape, names))})\b(?:['’]s?)?", "", query)
+    return " ".join(rest.split()) if len(re.findall(r"\w{3,}", rest)) > 1 else query
