@@ -62,7 +62,7 @@ def test_lookup_walks_the_page_and_resets_with_the_keyword_or_page(play):
     assert "Result 2 of" in seen[1]
     assert "Result 1 of 1" in seen[2]
     assert "No more results" in seen[3]
-    assert "Port Wren does not hold storm" in seen[5]
+    assert "Port Wren does not contain the word" in seen[5]
 
 
 def test_a_malformed_reply_gets_a_new_try_and_searches_can_run_at_once(play):

@@ -14,7 +14,7 @@ from quoth.evidence.ranking import ScoredPassage, best_first, ranked, votes
 RERANKED = 30
 RERANKED_WITHOUT_VECTORS = 50
 # It reads fewer where few score above this share of the best by keywords, since that one is then seldom wrong.
-RIVAL_SHARE = 0.5
+RIVAL_SHARE = 0.4
 LEAST_RERANKED = 6
 DAMPING = 10
 # What a first place by keywords or by vectors is worth, in the reranker's log odds.

@@ -90,6 +90,9 @@ class LibraryIndex:
         rows = self.db.execute("SELECT url, coalesce(failure, missing) AS why FROM documents WHERE why NOT NULL")
         return [Gap(target=url, reason=why) for url, why in rows]
 
+    def unread(self) -> set[str]:
+        return {url for (url,) in self.db.execute("SELECT url FROM documents WHERE failure NOT NULL")}
+
     def entries(self) -> list[Entry]:
         query = "SELECT url, title || suffix, published, size, pages FROM documents WHERE size ORDER BY url"
         return [Entry(*row) for row in self.db.execute(query)]

@@ -60,7 +60,8 @@ class Library:
         self.path = index_path(cache, roots, served_from)
         self.problems: list[Gap] = []
         """The files that could not be read, or only in part."""
-        self._named = {*(Path(root).as_uri() for root in roots), *(attached or ())}
+        # Files that the user named, and later those that fail on their first reading, of which nothing is known.
+        self._always_reported = {*(Path(root).as_uri() for root in roots), *(attached or ())}
         with self.storage_errors():
             self.index = LibraryIndex(self.path)
         self.ranker = LibraryRanker(self.index)
@@ -79,10 +80,9 @@ class Library:
             self.index.recount()
         self.problems = [Gap(target=url, reason=why) for url, why in self._listing.inaccessible.items()]
         self.problems += self.index.problems()
-        if self.problems:
-            emit(
-                Notice(text=f"{count(len(self.problems), 'file')} could not be read in full. `quoth index` lists them.")
-            )
+        if new := [gap.target for gap in self.problems if gap.target in changed]:
+            self._always_reported |= self.index.unread() & set(new)
+            emit(Notice(text=f"{count(len(new), 'file')} could not be read in full. `quoth index` lists them."))
 
     def all_gaps(self) -> list[Gap]:
         return [*self.problems, *self._skipped()]
@@ -90,12 +90,12 @@ class Library:
     def gaps_for(self, question: str, sources: Collection[str], *, is_answered: bool) -> list[Gap]:
         """Those that bear on a question: in its `sources`, or in files that it or the user names.
 
-        Where it found no answer, that may be in any file that was not read.
+        Where it found no answer, that may be in any file that was not read. The rest are reported only once.
         """
         asked = key_terms(question, "en")
 
         def bears(gap: Gap) -> bool:
-            is_named = gap.target in self._named or share_held(asked, terms(file_words(gap.target), "en")) > 0
+            is_named = gap.target in self._always_reported or share_held(asked, terms(file_words(gap.target), "en")) > 0
             return not is_answered or gap.target in sources or is_named
 
         gaps = list(filter(bears, self.problems))
