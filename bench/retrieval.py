@@ -16,8 +16,7 @@ import bm25s
 import Stemmer
 
 from bench.common import at_least, count, heading, parser, records, row, sample
-from quoth import Researcher
-from quoth.settings import Settings
+from bench.libraries import STAGES, at_stage, ranked
 
 LANGUAGES = ("en", "zh", "de", "ru", "ar", "es")
 SETS = ("hotpotqa", "xquad", "musique")
@@ -64,11 +63,11 @@ def tasks(data, names, size):
     for language in LANGUAGES if "xquad" in names else ():
         yield xquad(language, sample(records(data / f"xquad/{language}.jsonl"), size))
     if "musique" in names:
-        yield multi_hop("musique", sample(records(data / "musique/questions.jsonl"), size), 10, None)
+        yield multi_hop("musique", sample(records(data / "musique/questions.jsonl"), size), 10, 0.6)
 
 
 def by_bm25(task):
-    """For each question, the documents' numbers in order, and when they came."""
+    """For each question, the documents' numbers in order, and the milliseconds that one takes."""
     stemmer = None if task.language == "zh" else Stemmer.Stemmer(task.language)
 
     def tokens(text):
@@ -80,32 +79,23 @@ def by_bm25(task):
     index = bm25s.BM25()
     index.index(list(map(tokens, task.documents)), show_progress=False)
     top = min(task.top, len(task.documents))
-    return [
-        (index.retrieve([tokens(each.text)], k=top, show_progress=False).documents[0].tolist(), time.monotonic())
-        for each in task.questions
-    ]
+    began = time.monotonic()
+    found = [index.retrieve([tokens(each.text)], k=top, show_progress=False) for each in task.questions]
+    return [each.documents[0].tolist() for each in found], 1000 * (time.monotonic() - began) / len(found)
 
 
-async def by_quoth(task, folder, embeddings):
-    def no_fallback(event):
-        if event.type == "notice" and "keywords alone" in event.text:
-            raise SystemExit(f"FAILED: {event.text} Pass --no-hybrid to go without embeddings.")
-
-    researcher = Researcher(settings=Settings(quoth_home=folder / "home", embeddings=embeddings), docs=folder / "docs")
-    await researcher.index(on_event=no_fallback)
-    return [
-        (list(dict.fromkeys(int(Path(each.url).stem[1:]) for each in finding.passages)), time.monotonic())
-        async for finding in researcher.find([each.text for each in task.questions], top=PASSAGES, on_event=no_fallback)
-    ]
+def by_quoth(task, home, stage):
+    with at_stage(stage, home, home / "docs") as researcher:
+        rankings, milliseconds = asyncio.run(ranked(researcher, [each.text for each in task.questions], PASSAGES))
+    return [list(dict.fromkeys(int(Path(each.url).stem[1:]) for each in found)) for found in rankings], milliseconds
 
 
-def print_rows(task, method, results, target):
-    milliseconds = 1000 * (results[-1][1] - results[0][1]) / max(1, len(results) - 1)
+def print_rows(task, method, results, milliseconds, target):
     kinds = sorted({each.kind for each in task.questions})
     for kind in [*(kinds if len(kinds) > 1 else ()), None]:
         recalls = [
             len(question.gold & set(ranking[: task.top])) / len(question.gold)
-            for question, (ranking, _) in zip(task.questions, results, strict=True)
+            for question, ranking in zip(task.questions, results, strict=True)
             if kind in (None, question.kind)
         ]
         complete = mean(recall == 1 for recall in recalls)
@@ -119,19 +109,18 @@ def main():
     arguments = parser(__doc__)
     arguments.add_argument("--questions", type=count, help="of each set; fewer also make the pool smaller and easier")
     arguments.add_argument("--set", action="append", choices=SETS, help="only this one; repeatable")
-    arguments.add_argument("--no-hybrid", action="store_true", help="skip embeddings")
+    arguments.add_argument("--stage", action="append", choices=STAGES, help="only this one; repeatable")
     options = arguments.parse_args()
     print(__doc__)
     heading("Set", "Method", "Questions", "Paragraphs", "Top", "All gold in the top (target)", "Recall", "ms a query")
     for task in tasks(options.data, options.set or SETS, options.questions):
-        print_rows(task, "BM25", by_bm25(task), None)
+        print_rows(task, "BM25", *by_bm25(task), None)
         with tempfile.TemporaryDirectory() as name:
             (docs := Path(name, "docs")).mkdir()
             for number, text in enumerate(task.documents):
                 (docs / f"p{number}.md").write_text(text, encoding="utf-8")
-            print_rows(task, "keywords", asyncio.run(by_quoth(task, Path(name), "off")), task.target)
-            if task.language == "en" and not options.no_hybrid:
-                print_rows(task, "hybrid", asyncio.run(by_quoth(task, Path(name), "auto")), task.target)
+            for stage in options.stage or STAGES:
+                print_rows(task, stage, *by_quoth(task, Path(name), stage), task.target)
 
 
 if __name__ == "__main__":

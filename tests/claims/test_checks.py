@@ -310,3 +310,22 @@ def test_a_number_passes_in_any_grouping_and_its_neighbour_never(number, separat
 )
 def test_a_passage_never_contradicts_itself(text):
     assert ruling(text, text).verdict != "contradicted"
+
+
+ACCOUNTS = """(in millions) | 2016 | 2017
+Accounts payable | $ 25,309 | $ 34,616
+Cost of sales | 88,265 | 111,934
+Total revenues | 135,987 | 177,866
+| 47,722 | 65,932"""
+
+
+@pytest.mark.parametrize(
+    ("claim", "working"),
+    [
+        ("Payables stood at 97.7 days in 2017.", "365 * ((25309 + 34616) / 2) / 111934"),
+        ("Accounts payable were 19.5% of total revenues in 2017.", "34616 / 177866 * 100"),
+        ("The gross margin was 35.1% in 2016.", "47722 / 135987 * 100"),
+    ],
+)
+def test_accounts_give_their_currency_in_some_rows_only_and_leave_subtotals_unnamed(claim, working):
+    assert passes(claim, ACCOUNTS, working=[working])

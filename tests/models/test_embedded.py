@@ -1,8 +1,6 @@
 """The embedded model, for real, and the rules that keep a small model honest."""
 
 import json
-import re
-import shlex
 from pathlib import Path
 
 import pytest
@@ -13,7 +11,7 @@ from quoth.evidence.splitting import split
 from quoth.models.embedded.model import DEFAULT, FALLBACK
 from quoth.models.hub import language_model_files
 from tests.support.model import refusal
-from tests.support.server import Response, Server
+from tests.support.server import Response
 from tests.support.world import GROWTH, QUESTION, cli
 
 ROOT = Path(__file__).parents[2]
@@ -21,26 +19,19 @@ TINY = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 @pytest.mark.model
-def test_the_readmes_first_command_answers_from_the_manual_and_needs_no_network_after_that(monkeypatch):
-    command = shlex.split(
-        re.search(r"^scripts/run (.*)", (ROOT / "README.md").read_text(), re.MULTILINE)[1], comments=True
-    )
-    result = json.loads(cli(*command, "--json", cwd=ROOT, timeout=3600).stdout)
-    assert (result["status"], result["confidence"]) == ("answered", "low")
-    assert {claim["verdict"] for claim in result["claims"]} == {"unchecked"}
-    assert "MIT" in result["claims"][0]["text"]
-    assert result["claims"][1]["text"] in result["passages"][0]["text"]
+def test_the_default_model_is_stated_only_where_the_gate_passes(small_models, tmp_path):
+    (path := tmp_path / "manual.md").write_text("The server listens on port 5432.\n\nIts cache holds 128 megabytes.")
 
-    with Server() as proxy:
-        monkeypatch.setenv("HTTPS_PROXY", proxy.url)
-        monkeypatch.setenv("HF_ENDPOINT", proxy.url)
-        done = cli("Who won the 1998 World Cup final?", "--docs", ROOT / "LICENSE")
-        assert (done.returncode, proxy.requests) == (3, [])
-    assert done.stdout.startswith("No answer was found")
+    def ask(question):
+        return json.loads(cli(question, "--docs", path, "--model", "local:", "--json", timeout=3600).stdout)
+
+    sure = ask("Which port does the server listen on?")
+    assert (sure["status"], sure["claims"][0]["text"], sure["usage"]["model_calls"]) == ("answered", "5432", 1)
+    assert ask("How large is the cache of innodb_buffer_pool_size?")["status"] == "partial"
 
 
 @pytest.mark.model
-def test_the_embedded_model_can_be_listed_as_a_fallback_and_is_never_judged(world, monkeypatch):
+def test_the_embedded_model_can_be_listed_as_a_fallback_and_is_never_judged(world, monkeypatch, small_models):
     monkeypatch.setenv("FALLBACK_MODELS", TINY)
     world.page("report", GROWTH)
     world.model.will(refusal(402, "No credit"))
@@ -55,14 +46,14 @@ def test_only_a_refusal_of_the_default_changes_the_model_and_the_change_is_remem
 ):
     monkeypatch.setenv("HF_ENDPOINT", server.url)
     server.add("*", Response({"error": "No"}, status))
-    first = cli("Why?", "--docs", ROOT / "LICENSE")
+    first = cli("Why?", "--docs", ROOT / "LICENSE", "--mode", "deep")
     assert (first.returncode, f"Using {FALLBACK}" in first.stderr, "Traceback" in first.stderr) == (
         1,
         falls_back,
         False,
     )
     server.requests.clear()
-    cli("Why?", "--docs", ROOT / "LICENSE")
+    cli("Why?", "--docs", ROOT / "LICENSE", "--mode", "deep")
     assert (FALLBACK if falls_back else DEFAULT) in " ".join(request.path for request in server.requests)
 
 

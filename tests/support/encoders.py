@@ -13,7 +13,7 @@ def converted():
     cache = Path(tempfile.gettempdir(), f"quoth-test-models-{digest(Path(conversion.__file__).read_text())}")
 
     async def install():
-        for each in vars(checkpoints).values():
+        for each in list(vars(checkpoints).values()):
             if isinstance(each, checkpoints.Checkpoint):
                 await checkpoints.install(each, cache, lambda event: None)
 

@@ -65,11 +65,11 @@ def test_a_long_document_is_read_whole_in_parts_side_by_side(world, tmp_path):
 
     def the_rest(asked):
         starts = re.search(r"parts start at ([\d, ]+)", asked.last)[1].split(",")
-        return Say(calls=[("read", {"url": path.as_uri(), "start": int(start)}) for start in starts])
+        return Say(calls=[("read", {"url": path.name, "start": int(start)}) for start in starts])
 
     world.model.will(call("read", url="study.pdf"), the_rest, "Turbines last longer in cold air {{main finding}}.")
     result = world.ask("Summarise this", docs=[path])
-    assert path.as_uri() in world.model.steps[0].last
+    assert "- study.pdf | 60 pages" in world.model.steps[0].last
     assert (result.gaps, result.passages[0].page, result.passages[0].link) == ((), 55, f"{path.as_uri()}#page=55")
 
 

@@ -102,6 +102,9 @@ def _readings(
 ) -> list[tuple[_Quantity, Mention] | None]:
     """What a number may stand for. None is a constant."""
     found: dict[_Quantity, Mention] = {}
+    # A table of accounts writes its currency only in its first row and its totals.
+    money = (each.value for each in known if each.is_in_table and each.value.is_money)
+    currencies = sorted({value.unit.dimension for value in money if value.unit})
     for mention in known:
         value = mention.value
         for amount in value.amounts if value.spelling != "loose" and value.kind != "identifier" else ():
@@ -114,6 +117,8 @@ def _readings(
                 unit = value.unit
                 dimension = "date" if value.kind in ("year", "date") else unit.dimension if unit else ""
                 found.setdefault(_Quantity(size * (unit.factor if unit else 1), dimension), mention)
+                for currency in currencies if mention.is_in_table and not dimension else ():
+                    found.setdefault(_Quantity(size, currency), mention)
     # A growth rate uses its base twice. More than that makes numbers out of nothing, unless the source repeats it too.
     occurrences = sum(any(math.isclose(number, amount.size) for amount in each.value.amounts) for each in known)
     return [*(found.items() if uses <= max(2, occurrences + 1) else ()), None]

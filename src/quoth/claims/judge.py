@@ -28,7 +28,7 @@ class Opinion(Record):
     claim: int
     verdict: Annotated[Label, BeforeValidator(_as_label)]
     working: Annotated[
-        list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given or [])
+        list[str], BeforeValidator(lambda given: given.split(";") if isinstance(given, str) else given or [])
     ] = []  # noqa: RUF012
     quote: OptionalText = ""
     reason: OptionalText = ""

@@ -46,7 +46,7 @@ class Derivation:
     def _is_label(self, operand: Mention) -> bool:
         """As in "Table 2", a title or a column's name."""
         part = self.parts.get(operand)
-        is_heading = part and (not part.segment or (part.segment.is_cell and not part.segment.row))
+        is_heading = part and (not part.segment or part.segment.is_label)
         return operand.value.kind == "number" and bool(operand.is_name or is_heading) and not self._is_own(operand)
 
     def _belongs(self, operand: Mention, operands: Sequence[Mention]) -> bool:

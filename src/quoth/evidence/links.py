@@ -80,7 +80,7 @@ def _sharing_a_name(seed: Passage, search: KeywordSearch) -> dict[Passage, float
     size, strengths = len(search.index), dict[Passage, float]()
     names = [name_terms(seed.title, seed.language), *(terms(each, seed.language) for each in proper_names(seed.text))]
     for name in list(dict.fromkeys(names))[:MAX_NAMES]:
-        if name.strip() and name not in search.scorers[seed.language].terms:
+        if any(map(str.isalpha, name)) and name not in search.scorers[seed.language].terms:
             sharing = search.index.holding(name.strip(), MAX_SHARING)
             for other in (each for each in sharing if each.url != seed.url):
                 rarity = math.log(size / len(sharing)) / math.log(size + 1)

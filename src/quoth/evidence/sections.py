@@ -6,12 +6,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from quoth.evidence.document import Block
+from quoth.evidence.sentences import sentences
 
 MAX_LABEL = 200
 SEPARATOR = " › "
 HEADINGS_KEPT = 3
 MAX_NAME = 100
 """Of a line that only names what follows it."""
+MAX_CAPTION = 150
 MIN_DEFINITION = 60
 """A shorter one is a mere value, as in "Weight: 2 kg", and shares a passage with its neighbours."""
 
@@ -35,7 +37,8 @@ def in_sections(blocks: Sequence[Block]) -> Iterator[Placed]:
     section = caption = ""
     for before, block, after in zip((None, *blocks), blocks, (*blocks[1:], None), strict=False):
         if block.kind == "row":
-            yield Placed(SEPARATOR.join(filter(None, (section, caption))), block)
+            has_own_title = "\n" in block.header and not _TABLE_NOTE.search(caption)
+            yield Placed(SEPARATOR.join(filter(None, (section, "" if has_own_title else caption))), block)
             continue
         if block.kind == "heading":
             headings = [above for above in headings if above.level < block.level and above.main >= block.main]
@@ -104,8 +107,9 @@ def _is_name(block: Block) -> bool:
 
 def _caption(block: Block, so_far: str, is_lead: bool) -> str:
     """What a table right below this block is to be known by."""
-    if block.kind == "text" and _TABLE_NOTE.fullmatch(block.text):
-        return f"{so_far} {block.text}".lstrip()[-MAX_LABEL:]
-    if block.kind == "text" and (is_lead or _is_name(block)):
-        return block.text.rpartition(". ")[2][-MAX_LABEL:]
-    return ""
+    if block.kind != "text" or not block.main:
+        return ""
+    if _TABLE_NOTE.fullmatch(block.text):
+        return f"{so_far} {block.text}".lstrip()
+    last = "".join(sentences(block.text)[-1:]) if is_lead or _is_name(block) else ""
+    return last if len(last) <= MAX_CAPTION and any(map(str.isalpha, last)) else ""

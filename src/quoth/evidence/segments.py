@@ -28,6 +28,11 @@ class Segment:
         return bool(_FIGURE.fullmatch(self.text))
 
     @property
+    def is_label(self) -> bool:
+        """Whether it is a cell that names a row or a column. A subtotal's row may have no name."""
+        return self.is_cell and not self.row and (self.start == self.line or not self.column)
+
+    @property
     def end(self) -> int:
         return self.start + len(self.text)
 

@@ -22,10 +22,11 @@ def split(document: Document, kind: PassageKind = "text") -> SplitDocument:
     passages: list[Passage] = []
     for section, blocks in _groups(in_sections(document.blocks), limit):
         text, first = join_blocks(blocks, "\n"), blocks[0]
+        is_navigation = first.is_navigation or not (first.main or any(map(str.isalpha, text)))  # A page's number.
         passages.append(
             Passage(
                 text, document.url, len(passages) + 1, title, section, first.page, document.author, document.published,
-                read_at, kind, first.main, language, terms(text, language), is_navigation=first.is_navigation,
+                read_at, kind, first.main, language, terms(text, language), is_navigation=is_navigation,
             )
         )  # fmt: skip
     return SplitDocument(document.url, title, tuple(passages), document.links, document.missing)

@@ -22,6 +22,7 @@ _ARABIC_AFFIXES = re.compile("^(?:و?[بكف]?ال|و?لل)(?=...)|(?<=...)ات$
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SCRIPT_STEMMERS = {"CYRILLIC": "ru", "ARABIC": "ar", "GREEK": "el", "DEVANAGARI": "hi"}
 _LATIN_STEMMERS = {"en", "de", "es", "fr", "it", "pt", "nl", "sv", "tr", "id"}
+_POSSESSIVE = re.compile(r"['’]s\b")
 _MAX_NAME_TERMS = 8
 _PROPER_NAME = re.compile(r"(?<=[^.!?\n] )[A-ZÀ-ÞА-Я][\w'’-]+(?: (?:of |de |the )?[A-ZÀ-ÞА-Я][\w'’-]+)*")
 # Where the words of a file name meet with no sign between them: "AnnualReport2023Q2".
@@ -80,7 +81,9 @@ def key_terms(text: str, language: str) -> list[str]:
     """The distinct terms that carry a text's meaning, stemmed for texts in `language`."""
     common = FUNCTION_WORDS.get(detect_language(text), FUNCTION_WORDS["en"])
     acronyms = set() if text.isupper() else {each.lower() for each in re.findall(r"\b[A-Z]{2,}\b", text)}
-    content_words = " ".join(word for word in words(text) if word not in common or word in acronyms)
+    content_words = " ".join(
+        word for word in words(_POSSESSIVE.sub("", text)) if word not in common or word in acronyms
+    )
     return list(dict.fromkeys(terms(content_words or text, language).split()))
 
 

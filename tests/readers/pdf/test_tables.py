@@ -91,3 +91,12 @@ def test_a_list_with_hanging_marks_is_no_table(marks):
             canvas.drawString(100, 700 - 15 * index, "Check the tide before you leave.")
 
     assert " ".join(texts_of(read(draw(page), ""))) == " ".join(f"{m} Check the tide before you leave." for m in marks)
+
+
+@pytest.mark.parametrize(
+    ("cells", "row"),
+    [(["$ 423 $", "443"], "Land | $ 423 | $ 443"), (["423 €", "443 €"], "Land | 423 € | 443 €")],
+)
+def test_a_currency_sign_goes_with_its_own_figure(cells, row):
+    table = Table([["Asset", "2021", "2020"], ["Land", *cells], ["Buildings", "9,001", "8,998"]], style=GRID)
+    assert rows(table)[0][1] == row

@@ -1,9 +1,12 @@
 """The answers that two reader models find in the best passages, with what speaks for and against each."""
 
+import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from quoth.agents.extractive.questions import could_answer, exact_words
 from quoth.background import gather_or_cancel
 from quoth.evidence.index import label_terms
 from quoth.evidence.passage import Passage
@@ -13,14 +16,10 @@ from quoth.evidence.terms import key_terms, terms
 from quoth.models.encoders.checkpoints import FIRST_READER, SECOND_READER
 from quoth.models.encoders.tasks import Encoders, Span
 
-SLACK = 20
-"""How far before a reader's span its first word may start."""
 COMMON = 0.4
 
-_EDGE = " \t\n.,;:|“”\"'"
+_EDGE = " \t\n,;:|“”\"'"
 _WORD = re.compile(r"\w+(?:[.,]\d\w*)*")
-# What the question spells as a name, a code or a figure. No other word can stand in for it.
-_EXACT = re.compile(r"(?<=[^.?!] )[A-Z]\w+|\b[A-Z]{2}\w*|\w*[\d_]\w*")
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,12 @@ class Candidate:
         return self.start + len(self.text)
 
 
+class _Pick(NamedTuple):
+    text: str
+    start: int
+    margin: float
+
+
 async def find_candidates(
     question: str, passages: Mapping[int, Passage], idf: IdfCache, encoders: Encoders
 ) -> list[Candidate]:
@@ -55,19 +60,19 @@ async def find_candidates(
     relevance = await encoders.relevance(question, texts, "en")
     found = []
     for place, (passage_id, passage) in enumerate(passages.items()):
-        span, answer = firsts[place], _words(firsts[place], texts[place])
-        # The readers see the headings too, but only the passage's own words can be quoted.
-        label = len(texts[place]) - len(passage.text)
-        if not answer or (start := passage.text.find(answer, max(0, span.start - label - SLACK))) < 0:
+        first, second = (_best_fitting(question, spans[place], passage) for spans in (firsts, seconds))
+        if not first:
             continue
+        answer, start = first.text, first.start
         around = [each for each in quotable_spans(passage.text) if each[0] < start + len(answer) and each[1] > start]
         held = passage.terms + label_terms(passage)
         found.append(
             Candidate(
-                answer, passage_id, start, (around[0][0], around[-1][1]), (span.margin, seconds[place].margin),
-                is_same_answer(answer, _words(seconds[place], texts[place])), relevance[place],
+                answer, passage_id, start, (around[0][0], around[-1][1]),
+                (first.margin, second.margin if second else -math.inf),
+                bool(second and is_same_answer(answer, second.text)), relevance[place],
                 sum(idf.rarity(term) for term in key_terms(question, "en") if f" {term} " not in held),
-                any(_lacks(name, passage, idf) for name in _EXACT.findall(question)),
+                any(_lacks(name, passage, idf) for name in exact_words(question)),
             )
         )  # fmt: skip
     return found
@@ -88,11 +93,24 @@ def is_same_answer(one: str, other: str) -> bool:
     return bool(shorter.strip()) and shorter in longer
 
 
-def _words(span: Span, text: str) -> str:
-    """Whole words and figures, where the model's tokens end inside one, and no bracket left open."""
+def _best_fitting(question: str, spans: Sequence[Span], passage: Passage) -> _Pick | None:
+    """The readers see the headings too, but only the passage's own words can be quoted."""
+    label = len(passage.labelled) - len(passage.text)
+    for span in spans:
+        start, end = _whole_words(passage.labelled, span)
+        words = passage.labelled[start:end]
+        start = start - label if start >= label else passage.text.find(words)
+        if words and start >= 0 and could_answer(question, words):
+            return _Pick(words, start, span.margin)
+    return None
+
+
+def _whole_words(text: str, span: Span) -> tuple[int, int]:
+    """A model's tokens may end inside a word or a figure, or leave a bracket open."""
     touched = [word for word in _WORD.finditer(text) if word.start() < span.end and word.end() > span.start]
     start = min([span.start, *(word.start() for word in touched)])
-    answer = text[start : max([span.end, *(word.end() for word in touched)])]
-    if answer.count("(") > answer.count(")"):
-        answer = f"{answer})" if text.startswith(f"{answer})", start) else answer.rpartition("(")[0]
-    return answer.lstrip(_EDGE.replace(".", "")).rstrip(_EDGE)
+    words = text[start : max([span.end, *(word.end() for word in touched)])]
+    if words.count("(") > words.count(")"):
+        words = f"{words})" if text.startswith(f"{words})", start) else words.rpartition("(")[0]
+    words = words.rstrip(f"{_EDGE}.")
+    return start + len(words) - len(words.lstrip(_EDGE)), start + len(words)

@@ -51,9 +51,8 @@ def as_markdown(quotes: Sequence[Quote], passages: Mapping[int, Passage], marked
             group.insert(0, Quote(passage_id, *head))
         lines = tuple(_paragraph(*_words(each, passage, marked), cite=passage_id) for each in dict.fromkeys(group))
         if (place := _place(passage)) not in (last_place, group[0].of(passages).text, ""):
-            # A figure in it would be a claim with no citation.
-            label = Node(kind="em", children=(text_node(f"{place.rstrip(':')}:"),))
-            blocks.append(_paragraph(label, cite=passage_id if re.search(r"\d", place) else None))
+            label = Node(kind="em", children=(text_node(place),))
+            blocks.append(_paragraph(label, cite=passage_id))
         blocks.append(Node(kind="quote", children=lines))
         last_place = place
     return render(blocks)
@@ -89,5 +88,5 @@ def _words(quote: Quote, passage: Passage, marked: Quote | None) -> list[Node]:
     return [before, Node(kind="strong", children=(answer,)), after]
 
 
-def _paragraph(*words: Node, cite: int | None) -> Node:
-    return Node(kind="paragraph", children=(*words, *((text_node(" "), *cite_nodes([cite])) if cite else ())))
+def _paragraph(*words: Node, cite: int) -> Node:
+    return Node(kind="paragraph", children=(*words, text_node(" "), *cite_nodes([cite])))

@@ -1,10 +1,12 @@
 """What the small models make of the best passages for a question."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import contextlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from quoth.agents.extractive import gate
 from quoth.agents.extractive.candidates import Candidate, find_candidates
+from quoth.agents.extractive.questions import has_short_answer
 from quoth.agents.extractive.quotes import Quote, as_markdown, quotable, stated
 from quoth.agents.spec import Answer
 from quoth.errors import ModelError
@@ -22,6 +24,7 @@ PASSAGE_WEIGHT = 0.5
 PLACE_WEIGHT = 0.7
 # How far behind the best sentence another may be, and still be quoted.
 BEHIND, BESIDE_AN_ANSWER = 10.0, 2.0
+SECOND_HOP = 3.0
 # Below these log odds, the best passage is about something else.
 UNRELATED = -9.0
 
@@ -62,6 +65,20 @@ class Reader:
             best = rank(question, MemoryIndex.of(by_text))[:QUOTED]
             return Reading(passages, tuple(by_text[each.passage] for each in best))
 
+    async def add_second_hop(self, reading: Reading, queries: Sequence[str]) -> Reading:
+        """With the sentence that best answers a search for a name. It shares few words with the question itself."""
+        others = [each for each in quotable(reading.passages) if each not in reading.quotes][:MAX_SENTENCES]
+        texts, language = (
+            [each.of(reading.passages).labelled for each in others],
+            commonest_language(reading.passages.values()),
+        )
+        with contextlib.suppress(ModelError):  # Reading them has reported it.
+            for query in queries:
+                odds = dict(zip(others, await self.encoders.relevance(query, texts, language), strict=True))
+                if best := [each for each in _best(odds)[:1] if odds[each] > SECOND_HOP]:
+                    return replace(reading, quotes=(*reading.quotes[: QUOTED - 1], *best))
+        return reading
+
     async def _read(self, question: str, passages: Mapping[int, Passage], sentences: list[Quote]) -> Reading:
         language = commonest_language(passages.values())
         odds = await self.encoders.relevance(question, [each.labelled for each in passages.values()], language)
@@ -72,10 +89,10 @@ class Reader:
         }
         own = await self.encoders.relevance(question, [each.of(passages).labelled for each in sentences], language)
         scores = {each: score + context[each.passage_id] for each, score in zip(sentences, own, strict=True)}
-        if not language == detect_language(question) == "en":
+        if not (language == detect_language(question) == "en" and has_short_answer(question)):
             return Reading(passages, _best(scores))
         candidates = await find_candidates(question, passages, self.idf(), self.encoders)
-        likely, likelihood = gate.likeliest(question, candidates)
+        likely, likelihood = gate.likeliest(candidates)
         if not likely or likelihood < gate.MARKED:
             return Reading(passages, _best(scores))
         is_sure, first = likelihood >= gate.STATED, Quote(likely.passage_id, *likely.sentence)

@@ -29,6 +29,9 @@ async def next_step(reader: Reader, conversation: Conversation, can_search: bool
     if can_search and searched and not (reading.is_sure or conversation.steps) and (leads := _leads(question, reading)):
         thought = f"The best passage does not settle it, but names {' and '.join(leads)}. Search for that."
         return _search(thought, list(leads.values()))
+    if reading.quotes and not (reading.is_sure or conversation.steering):
+        followed = (query.text for each in conversation.effects(Searched)[1:] for query in each.queries)
+        reading = await reader.add_second_hop(reading, list(followed))
     answer = reading.as_answer()
     return Step(thought=_conclusion(reading), answer=answer.text, is_only_quotes=answer.is_only_quotes, is_final=True)
 

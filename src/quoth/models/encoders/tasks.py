@@ -18,11 +18,12 @@ from quoth.models.encoders.encoder import Encoder, in_parallel
 from quoth.models.hub import Emit
 
 MAX_ANSWER_TOKENS = 24
+SPANS = 20
 MAX_QUERY_CHARACTERS = 400
 
 
 class Span(NamedTuple):
-    """The likeliest answer in a text, by its characters."""
+    """A possible answer in a text, by its characters."""
 
     start: int
     end: int
@@ -51,8 +52,9 @@ class Encoders:
         self._scores |= zip(new, await in_parallel(lambda key: encoder.run(key[1:])[1].item(), new), strict=True)
         return [self._scores[checkpoint, query, text] for text in texts]
 
-    async def spans(self, checkpoint: Checkpoint, question: str, texts: Sequence[str]) -> list[Span]:
-        return await in_parallel(partial(_span, await self.load(checkpoint), question[:MAX_QUERY_CHARACTERS]), texts)
+    async def spans(self, checkpoint: Checkpoint, question: str, texts: Sequence[str]) -> list[list[Span]]:
+        """For each text, its likeliest answers, best first."""
+        return await in_parallel(partial(_spans, await self.load(checkpoint), question[:MAX_QUERY_CHARACTERS]), texts)
 
     async def load(self, checkpoint: Checkpoint) -> Encoder:
         """One that failed is not tried again in this run."""
@@ -83,16 +85,19 @@ def unit_vectors(rows: Sequence[object]) -> NDArray[np.float32]:
     return unit
 
 
-def _span(encoder: Encoder, question: str, text: str) -> Span:
+def _spans(encoder: Encoder, question: str, text: str) -> list[Span]:
     """For a RoBERTa, whose tokens decode to exactly the text that they came from."""
     ids, logits = encoder.run((question, text))
     first = ids.index(ids[-1]) + 2  # <s> question </s></s> text </s>
     starts, ends = logits[first:-1].T
     lengths = np.arange(len(ends)) - np.arange(len(starts))[:, None]
     scores = np.where((lengths >= 0) & (lengths < MAX_ANSWER_TOKENS), starts[:, None] + ends, -np.inf)
-    start, end = map(int, np.unravel_index(scores.argmax(), scores.shape))
+    best = (divmod(int(place), len(ends)) for place in np.argsort(-scores, axis=None)[:SPANS])
 
     def offset(token: int) -> int:
         return len(encoder.tokenizer.decode(ids[first : first + token]))
 
-    return Span(offset(start), offset(end + 1), float(scores[start, end] - logits[0].sum()))
+    none = logits[0].sum()
+    return [
+        Span(offset(start), offset(end + 1), float(scores[start, end] - none)) for start, end in best if end >= start
+    ]

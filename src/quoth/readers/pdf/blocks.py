@@ -1,7 +1,9 @@
 """A document's pages as blocks: paragraphs joined across columns, tables with their captions and headers."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from quoth.evidence.document import Block
 from quoth.readers.grids import column_names, is_figure
@@ -69,7 +71,7 @@ def _body_blocks(items: list[Item], levels: dict[Paragraph, int]) -> Iterator[Bl
                 columns, caption = names, " — ".join([*(line.text for line in captions.get(index, ())), *note])
             elif names != columns:
                 rows = item.header + item.rows
-            yield from table_blocks(columns, rows, caption=caption, page=item.page)
+            yield from table_blocks(columns, map(_with_currencies_in_place, rows), caption=caption, page=item.page)
         elif item in levels:
             yield Block(item.text, "heading", levels[item], page=item.page)
         elif item not in used:
@@ -80,6 +82,16 @@ def _split_off_note(rows: list[list[str]]) -> tuple[list[str], list[list[str]]]:
     """The units may stand under the column names, as a first row."""
     cells = list(filter(str.strip, rows[0])) if len(rows) > 1 else []
     return (cells, rows[1:]) if len(cells) == 1 and is_note(cells[0]) else ([], rows)
+
+
+def _with_currencies_in_place(row: Sequence[str]) -> list[str]:
+    """A sign set at the far left of its column lies nearer to the figure before it than to its own."""
+    cells = list(row)
+    for place, (cell, following) in enumerate(pairwise(row)):
+        # One that follows every figure, as in "5 €", is in its place.
+        if (stray := re.search(r"(?:^| )([$€£¥])$", cell)) and is_figure(following) and not row[-1].endswith(stray[1]):
+            cells[place], cells[place + 1] = cells[place].removesuffix(stray[0]), f"{stray[1]} {following}"
+    return cells
 
 
 def _is_continued(before: Item, table: Table, repeats_header: bool) -> bool:

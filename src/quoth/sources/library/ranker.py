@@ -17,7 +17,7 @@ Nearest = Callable[[str, Sequence[str]], Awaitable[Sequence[Passage]]]
 """Semantic search for a query, in some documents or, given none, in all."""
 
 # The weight of the whole library beside the documents that a query names, in case it names them by chance.
-ELSEWHERE = 0.2
+ELSEWHERE = 0.1
 # More passages than this are no narrower a search than the whole library.
 MAX_WITHIN = 20_000
 
