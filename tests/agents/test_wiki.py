@@ -101,3 +101,10 @@ def test_standard_mode_can_search_the_users_own_wiki(world, wiki, monkeypatch):
     monkeypatch.setenv("WIKIPEDIA_API_URL", wiki.api_url)
     world.model.will("He was born in Port Wren {{was an engineer}}.")
     assert world.ask(QUESTION, sources=["wikipedia"], allow_hosts=["none.example"]).status == "answered"
+
+
+def test_a_comparison_that_the_judge_draws_from_its_pages_is_an_answer(play, world):
+    world.model.shapes["verdicts"] = verdicts("inference")
+    result, seen = play("Action 1: Search[Ansel Quill]\nSearch[Skerry Light]", "Action 2: Finish[yes]")
+    assert (result.status, result.confidence) == ("answered", "medium")
+    assert ("That is the whole page." in seen[0], "Lookup reaches" in seen[0]) == (True, True)

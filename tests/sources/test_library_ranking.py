@@ -68,3 +68,12 @@ def test_a_passage_that_shares_a_rare_name_with_the_best_one_is_found(tmp_path):
     for number, text in enumerate([*texts, *(f"Harbour number {each} is deep." for each in range(9))]):
         (folder / f"{number}.txt").write_text(text)
     assert [each.text for each in find("Where is Saltwind's author from?", folder)[0].passages] == texts
+
+
+def test_a_named_document_leads_on_to_one_that_it_names(tmp_path):
+    folder = write_reports(tmp_path / "articles")
+    filler = "".join(f"\n\n## Part {each}\n\nSaltwind has a chapter on the author's harbour." for each in range(9))
+    (folder / "a.md").write_text(f"# Saltwind\n\nIts author, Mara Venn, was a novelist and a poet.{filler}")
+    (folder / "b.md").write_text("# Mara Venn\n\nShe was born in Oakhaven.")
+    found, _ = find("Where was the novelist and author of Saltwind born?", folder)
+    assert "She was born in Oakhaven." in [each.text for each in found.passages[:3]]

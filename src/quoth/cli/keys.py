@@ -29,8 +29,8 @@ SEARCH = {
     "Search: own SearXNG": "searxng_url",
 }
 WELCOME = (
-    "No model is set up yet. A provider's key or your own server gives full, judged answers. The embedded model needs "
-    "neither: it is a download of a few GB, runs on this machine, and gives short answers."
+    "No model is set up yet. A provider's key or your own server gives full, judged answers. With neither, quoth "
+    "downloads small models of about 1 GB, and quotes the sentences that best answer a question."
 )
 
 
@@ -38,7 +38,7 @@ async def welcome() -> bool:
     """False if the user leaves without choosing."""
     print_message(WELCOME)
     try:
-        while await choose("Start with:", {"A key or my own server": True, "The embedded model": False}):
+        while await choose("Start with:", {"A key or my own server": True, "No key": False}):
             with contextlib.suppress(PromptCancelled):
                 await _set(await choose("Model:", MODELS))
                 print_message("For a search key, or to change this: quoth setup", "dim")

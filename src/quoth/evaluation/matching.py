@@ -30,7 +30,9 @@ class Match:
 def own_sentences(result: Result) -> list[str]:
     """What the answer itself says. A quoted passage may hold the correct answer beside a wrong one."""
     said = statements(parse(result.answer)) if result.claims else []
-    return [each.text for each in said if each.kind != "quotation"]
+    quotations = {each.place for each in said if each.kind == "quotation"}
+    source_names = {each.place for each in said if each.place + 1 in quotations and each.content[0].kind == "em"}
+    return [each.text for each in said if each.place not in quotations | source_names]
 
 
 def match(sentences: Sequence[str], gold: Sequence[str]) -> Match:

@@ -1,7 +1,8 @@
 """Keywords, vectors and a reranker together."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain, repeat
+from dataclasses import replace
+from itertools import chain, repeat, zip_longest
 from typing import Protocol
 
 from quoth.evidence.index import Index
@@ -9,6 +10,8 @@ from quoth.evidence.keywords import KeywordSearch
 from quoth.evidence.links import with_neighbours
 from quoth.evidence.passage import Passage
 from quoth.evidence.ranking import ScoredPassage, best_first, ranked, votes
+from quoth.evidence.segments import cells, is_row
+from quoth.evidence.terms import key_terms, share_held, terms
 
 # How many passages the reranker reads. Without vectors, the right one is further down.
 RERANKED = 30
@@ -16,6 +19,7 @@ RERANKED_WITHOUT_VECTORS = 50
 # It reads fewer where few score above this share of the best by keywords, since that one is then seldom wrong.
 RIVAL_SHARE = 0.4
 LEAST_RERANKED = 6
+ROWS = 2
 DAMPING = 10
 # What a first place by keywords or by vectors is worth, in the reranker's log odds.
 FIRST_PLACE = 3.0
@@ -60,7 +64,7 @@ async def reorder(
     else:
         rivals = sum(value > RIVAL_SHARE * values[0] for value in values)
         candidates = order[: min(limit, LEAST_RERANKED + rivals)]
-    if odds := await rerank(query, candidates, with_title=with_title):
+    if odds := await rerank(query, [_best_rows(each, query) for each in candidates], with_title=with_title):
         final = {
             each: score + first_place * DAMPING * prior.get(each, 0)
             for each, score in zip(candidates, odds, strict=True)
@@ -68,3 +72,18 @@ async def reorder(
         }
         order = [*best_first(final), *order[len(candidates) :]]
     return dict(zip(order, chain(values, repeat(values[-1] / 2)), strict=False))
+
+
+def _best_rows(passage: Passage, query: str) -> Passage:
+    """A reranker has learnt from prose. Of a table it is shown the rows that match best, each cell with its name."""
+    lines = passage.text.splitlines()
+    if len(rows := list(filter(is_row, lines))) <= ROWS + 1:
+        return passage
+    wanted = key_terms(query, passage.language)
+    best = sorted(rows[1:], key=lambda row: -share_held(wanted, terms(row, passage.language)))[:ROWS]
+    named = (zip_longest(cells(rows[0]), cells(row)) for row in best)
+    sentences = (
+        ", ".join(f"{name.text if name else ''}: {cell.text}" for name, cell in pairs if cell and cell.text)
+        for pairs in named
+    )
+    return replace(passage, text=". ".join([*lines[: lines.index(rows[0])], *sentences]))

@@ -57,7 +57,9 @@ class Passage:
     @property
     def labelled(self) -> str:
         """Its text under its document's title and its headings, which often name what the text only calls "it"."""
-        place = self.section if self.section.startswith(self.title) else f"{self.title} › {self.section}"
+        first = self.section.partition(" › ")[0]
+        has_title = first and (first.startswith(self.title) or self.title.startswith(first))
+        place = self.section if has_title else f"{self.title} › {self.section}"
         return f"{place.removesuffix(' › ')}\n{self.text}"
 
     @property

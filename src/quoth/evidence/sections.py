@@ -1,7 +1,7 @@
 """Where each block stands in its document: under which headings, in which definition, below which caption."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,6 +19,10 @@ MIN_DEFINITION = 60
 
 # A line such as "(in thousands)" above a table counts as a heading of all its rows.
 _TABLE_NOTE = re.compile(r"[(（\[].{2,120}[)）\]]|单位[:：].{1,30}")
+_CALLOUT = re.compile(
+    r"(?:Note|Tip|Hint|Warning|Caution|Important|Hinweis|Tipp|Achtung|Remarque|Attention|Nota|注意|提示|警告):?",
+    re.IGNORECASE,
+)
 _SENTENCE_END = (".", "!", "?", ";", ",", "。", "！", "？", "；")
 
 
@@ -31,7 +35,7 @@ class Placed(NamedTuple):
 
 def in_sections(blocks: Sequence[Block]) -> Iterator[Placed]:
     """Headings become the sections of the blocks under them. One with nothing under it stays, so that none is lost."""
-    blocks = list(_with_titles_joined(blocks))
+    blocks = list(_with_titles_joined(_with_callouts_as_text(blocks)))
     headings: list[Block] = []
     defined: list[Block] = []
     section = caption = ""
@@ -66,7 +70,14 @@ def _is_bare(heading: Block, after: Block | None) -> bool:
     return not after or (after.kind == "heading" and after.level <= heading.level) or len(heading.text) > MAX_LABEL
 
 
-def _with_titles_joined(blocks: Sequence[Block]) -> Iterator[Block]:
+def _with_callouts_as_text(blocks: Sequence[Block]) -> Iterator[Block]:
+    """The "Note" above a box looks like a heading, but the section, and any definition, goes on after it."""
+    for block, after in zip(blocks, (*blocks[1:], None), strict=False):
+        is_callout = block.kind == "heading" and _CALLOUT.fullmatch(block.text) and after and after.kind != "heading"
+        yield replace(block, kind="text", level=after.level) if after and is_callout else block
+
+
+def _with_titles_joined(blocks: Iterable[Block]) -> Iterator[Block]:
     """On a printed page, lines that look alike and follow one another are one title: whose table, what, and when."""
     title: Block | None = None
     for block in blocks:

@@ -75,9 +75,11 @@ def _is_same_place(last: Block, block: Block) -> bool:
 
 
 def _joins(last: Block, block: Block, size: int, length: int, limit: int) -> bool:
-    # Two full paragraphs stay apart; a list item, a listing or a row goes with its neighbours.
-    belongs = min(size, length) < limit / 5 or block.kind in ("code", "row")
-    return belongs and size + length <= (limit * 0.7 if size > limit / 3 else limit) and _is_same_place(last, block)
+    is_defining = block.kind != "heading" and block.level > 0
+    # Two full paragraphs stay apart; a list item, a listing, a row or more of a definition goes with its neighbours.
+    belongs = min(size, length) < limit / 5 or block.kind in ("code", "row") or is_defining
+    room = limit * 0.7 if size > limit / 3 and not is_defining else limit
+    return belongs and size + length <= room and _is_same_place(last, block)
 
 
 def _pieces(block: Block, limit: int) -> Iterator[Block]:

@@ -28,6 +28,11 @@ def has_short_answer(question: str) -> bool:
     return not _NEEDS_REASONING.search(question)
 
 
+def is_nested(question: str) -> bool:
+    """Whether it has a clause that describes something, which may have to be found first."""
+    return bool(re.search(r"^.{12,}\w\w (?:that|who|whose|which|where)\b", question))
+
+
 def could_answer(question: str, answer: str) -> bool:
     """Whether it says something new, of the kind that is asked for."""
     is_echo = set(key_terms(answer, "en")) <= set(key_terms(question, "en"))

@@ -92,7 +92,7 @@ class Reader:
         if not (language == detect_language(question) == "en" and has_short_answer(question)):
             return Reading(passages, _best(scores))
         candidates = await find_candidates(question, passages, self.idf(), self.encoders)
-        likely, likelihood = gate.likeliest(candidates)
+        likely, likelihood = gate.likeliest(question, candidates)
         if not likely or likelihood < gate.MARKED:
             return Reading(passages, _best(scores))
         is_sure, first = likelihood >= gate.STATED, Quote(likely.passage_id, *likely.sentence)

@@ -6,10 +6,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from quoth.evidence.hybrid import HybridRanker, Reranker
 from quoth.evidence.index import MemoryIndex
 from quoth.evidence.instructions import without_instructions
+from quoth.evidence.keywords import KeywordSearch
+from quoth.evidence.links import SEEDS, with_neighbours
 from quoth.evidence.naming import Scope, scopes_of
 from quoth.evidence.passage import Passage
 from quoth.evidence.periods import spelt_out
-from quoth.evidence.ranking import ScoredPassage, rank, ranked
+from quoth.evidence.ranking import ScoredPassage, ranked
 from quoth.evidence.within import rank_within
 from quoth.sources.library.index import LibraryIndex
 
@@ -18,6 +20,7 @@ Nearest = Callable[[str, Sequence[str]], Awaitable[Sequence[Passage]]]
 
 # The weight of the whole library beside the documents that a query names, in case it names them by chance.
 ELSEWHERE = 0.1
+LINKED, STRONG_LINK = 0.5, 0.7
 # More passages than this are no narrower a search than the whole library.
 MAX_WITHIN = 20_000
 
@@ -46,14 +49,12 @@ class LibraryRanker:
         sizes = {each.url: each.size for each in self._index.identities}
         if not scopes or sum(sizes[url] for scope in scopes for url in scope.weights) > MAX_WITHIN:
             return await self._everywhere(query)
-        rankings = [(1.0, await self._within(_without(query, names), scope)) for scope in scopes]
-        is_sure = any(scope.is_sure for scope in scopes)
-        rankings.append((ELSEWHERE, rank(query, self._index)) if is_sure else (1.0, await self._everywhere(query)))
-        scores: dict[Passage, float] = {}
-        for weight, ranking in rankings:
-            for place, each in enumerate(ranking):
-                scores[each.passage] = max(scores.get(each.passage, 0), (weight / (place + 1)) ** 0.25)
-        return ranked(scores)
+        within = [await self._within(_without(query, names), scope) for scope in scopes]
+        if not any(scope.is_sure for scope in scopes):
+            return _merged([(1, ranking) for ranking in (*within, await self._everywhere(query))])
+        search = KeywordSearch(query, self._index)
+        linked = _linked(search, [each.passage for ranking in within for each in ranking[:SEEDS]])
+        return _merged([*((1, each) for each in within), (LINKED, linked), (ELSEWHERE, ranked(search.scores))])
 
     async def _everywhere(self, query: str) -> list[ScoredPassage]:
         return await HybridRanker(self._rerank).rank(query, self._index, await self._nearest(query, ()))
@@ -62,6 +63,24 @@ class LibraryRanker:
         index = MemoryIndex(filter(None, map(self._index.document, scope.weights)))
         likeliest = [url for url, weight in scope.weights.items() if weight > 0.8]
         return await rank_within(query, index, scope.weights, await self._nearest(query, likeliest), self._rerank)
+
+
+def _linked(search: KeywordSearch, seeds: Sequence[Passage]) -> list[ScoredPassage]:
+    """What the best passages clearly point to in other documents, as a question's second hop."""
+    own = {seed: sum(search.match(seed).values()) for seed in seeds}
+    least = STRONG_LINK * max(own.values(), default=0)
+    scores = with_neighbours(search, own)
+    return ranked({each: score for each, score in scores.items() if score >= least and each not in own})
+
+
+def _merged(rankings: Sequence[tuple[float, Sequence[ScoredPassage]]]) -> list[ScoredPassage]:
+    """Each ranking gets places in proportion to its weight."""
+    scores: dict[Passage, float] = {}
+    for weight, ranking in rankings:
+        for place, each in enumerate(ranking, 1):
+            # The root keeps the later places above the share of the best score that counts as relevant.
+            scores[each.passage] = max(scores.get(each.passage, 0), (weight / place) ** 0.25)
+    return ranked(scores)
 
 
 def _without(query: str, names: Sequence[str]) -> str:

@@ -55,7 +55,7 @@ export default {
     detach: (name) => `Remove ${name}`,
     tooLarge: (name, limit) => `${name} is larger than the limit of ${limit}.`,
     tooMany: (limit) => `A question can have at most ${count(limit, "file")}.`,
-    embedded: "For a stronger model than the small embedded one, run “quoth setup” and restart the server.",
+    embedded: "With no key, answers are quotations. For full ones, run “quoth setup” and restart the server.",
     recent: "Recent",
     allRuns: "All history",
     promises: [

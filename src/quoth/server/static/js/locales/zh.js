@@ -55,7 +55,7 @@ export default {
     detach: (name) => `移除 ${name}`,
     tooLarge: (name, limit) => `${name} 超过了 ${limit} 的大小上限。`,
     tooMany: (limit) => `每个问题最多可附 ${limit} 个文件。`,
-    embedded: "当前使用内置小模型。如需更强的模型，请运行“quoth setup”并重启服务器。",
+    embedded: "未设置密钥时只引用原文。如需完整回答，请运行“quoth setup”并重启服务器。",
     recent: "最近",
     allRuns: "全部记录",
     promises: [
