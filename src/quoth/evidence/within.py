@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from quoth.evidence.hybrid import Reranker, reorder
+from quoth.evidence.hybrid import Reranker, Reranking, reorder
 from quoth.evidence.index import Index
 from quoth.evidence.keywords import KeywordSearch
 from quoth.evidence.passage import Passage
@@ -17,7 +17,7 @@ HEADING_WEIGHT = 2.0
 TABLE_WEIGHT = 1.6
 # Each further passage of a page keeps this share of its score, so that other pages are seen too.
 SAME_PAGE = 0.75
-FIRST_PLACE = 5.0
+RERANKING = Reranking(40, first_place=5.0, with_title=False)
 
 _ASKS_FOR_FIGURES = re.compile(r"\d|%|\bhow (?:much|many)\b|多少", re.IGNORECASE)
 _FIGURE_CELL = re.compile(r"\| [^\w|]{0,4}\d")
@@ -34,7 +34,7 @@ async def rank_within(
         * weights[each.url]
         for each, score in search.scores.items()
     }  # fmt: skip
-    scores = await reorder(query, _spread(scores), nearest, rerank, index, with_title=False, first_place=FIRST_PLACE)
+    scores = await reorder(query, _spread(scores), nearest, index, rerank, RERANKING)
     return ranked(_spread({each: score * weights[each.url] for each, score in scores.items()}))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from quoth.background import cancel_all
 from quoth.errors import ModelError
-from quoth.evidence.hybrid import RERANKED_WITHOUT_VECTORS
+from quoth.evidence.hybrid import FEW
 from quoth.evidence.passage import Passage, commonest_language
 from quoth.models.encoders.tasks import Encoders, reranker_for
 from quoth.researcher.embedding import background_failure, embed_in_background, vectors_of
@@ -51,8 +51,7 @@ class SearchModels:
         await library.update(self._emit)
         if not (vectors := self._attach(library)) or (progress := vectors.progress()).done == progress.total:
             return
-        # The reranker reads all of a few passages.
-        if len(library.index) > RERANKED_WITHOUT_VECTORS or self._settings.embeddings.lower() != "auto":
+        if len(library.index) > FEW or self._settings.embeddings.lower() != "auto":
             failure = background_failure(library.path)
             self._say_once(f"There is no semantic search: {failure}" if failure else IN_BACKGROUND.format(progress))
             embed_in_background(library.path, self._settings)
