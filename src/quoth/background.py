@@ -88,7 +88,10 @@ class ChildProcess:
     """
 
     def __init__(self, module: str, environment: dict[str, str] | None = None) -> None:
-        self._process = _start(module, subprocess.PIPE, environment)
+        # Ctrl-C is for the parent, which decides what becomes of its children.
+        self._process = _start(
+            module, stdout=subprocess.PIPE, start_new_session=True, env=os.environ | (environment or {})
+        )
 
     @property
     def alive(self) -> bool:
@@ -121,23 +124,20 @@ class ChildProcess:
 
 
 def start_detached(module: str, job: object) -> None:
-    """Run a module's `main`, which reads the pickled job from its standard input and may outlive this process."""
-    process = _start(module, subprocess.DEVNULL)
+    """Run a module's `main` at the lowest priority. It reads the pickled job from its input, and may outlive us."""
+    # Not in a session of its own, to which Linux would give a full share of the processor whatever its priority.
+    process = _start(module, stdout=subprocess.DEVNULL, process_group=0 if os.name == "posix" else None)
+    if hasattr(os, "setpriority"):
+        os.setpriority(os.PRIO_PROCESS, process.pid, 19)
     assert process.stdin
     with process.stdin:
         pickle.dump(job, process.stdin)
     threading.Thread(target=process.wait, daemon=True).start()  # Or a server would collect dead children.
 
 
-def _start(module: str, stdout: int, environment: dict[str, str] | None = None) -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", f"from {module} import main; main()"],
-        stdin=subprocess.PIPE,
-        stdout=stdout,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,  # Ctrl-C is for the parent, which decides what becomes of its children.
-        env=os.environ | (environment or {}),
-    )
+def _start(module: str, **options: Any) -> "subprocess.Popen[bytes]":
+    command = [sys.executable, "-P", "-c", f"from {module} import main; main()"]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, **options)
 
 
 def run_child(handle: Callable[[Any], object]) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from quoth.agents.extractive.questions import self_contained
 from tests.support.server import Response
 from tests.support.world import cli, html
 
@@ -69,6 +70,63 @@ def test_an_answer_that_is_not_sure_is_only_quoted(keyless, manual, small_models
     assert quoted(result)
     assert all(any(line in each.text for each in result.passages) for line in quoted(result))
     assert not any(claim.has_failed for claim in result.claims)
+
+
+@pytest.fixture
+def office(tmp_path):
+    (folder := tmp_path / "office").mkdir()
+    files = {
+        "travel_2022.md": "# Travel Policy\n\n## Meals\n\nThe daily meal allowance is $50.",
+        "travel_2025.md": "# Travel Policy\n\n## Meals\n\nEmployees may claim up to $70 a day for food.",
+        "handbook.md": "# Handbook\n\n## Leave\n\nMaternity leave is 16 weeks.\n\n## Home\n\n"
+        "Staff in the London office may work from home two days a week.\n\n## Sites\n\nThere is a shop in Paris too.",
+        "january.txt": "Minutes, January 14, 2025\n\nThe product launch is scheduled for May 12.",
+        "march.txt": "Minutes, March 14, 2025\n\nThe launch was postponed to September 9.",
+        "prices.csv": "product,price,weight\nOak desk,$390,40 kg\nOffice chair,$120,9 kg",
+    }
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("question", "both"),
+    [("what is the meal allowance", ("$50", "$70")), ("when is the product launch", ("May 12", "September 9"))],
+)
+def test_where_a_later_version_differs_both_are_quoted(keyless, office, small_models, question, both):
+    result = keyless.ask(question, docs=[office])
+    assert (result.status, [each in result.answer for each in both], "**" in result.answer) == (
+        "partial",
+        [True, True],
+        False,
+    )
+
+
+@pytest.mark.parametrize(
+    ("question", "stated"),
+    [
+        ("how long is maternity leave", "16 weeks"),
+        ("how long is paternity leave", None),
+        ("how many days may paris staff work from home", None),
+        ("what is the price of the oak desk", "$390"),
+    ],
+)
+def test_only_what_was_asked_for_is_stated(keyless, office, small_models, question, stated):
+    result = keyless.ask(question, docs=[office])
+    assert (result.claims[0].text if result.status == "answered" else None) == stated
+
+
+@pytest.mark.parametrize(
+    ("follow_up", "asked"),
+    [
+        ("And for Green Leaf?", "What was the rent of Green Leaf in 2022?"),
+        ("what about 2023", "What was the rent of Miller Books in 2023?"),
+        ("Who cleans the main stairs?", "Who cleans the main stairs?"),
+        ("When is it due?", "What was the rent of Miller Books in 2022? $900. When is it due?"),
+    ],
+)
+def test_a_follow_up_becomes_one_question(follow_up, asked):
+    assert self_contained(follow_up, "What was the rent of Miller Books in 2022?", "**$900** [1]") == asked
 
 
 def test_a_question_on_another_subject_gets_no_quotes(keyless, manual, small_models):

@@ -329,3 +329,10 @@ Total revenues | 135,987 | 177,866
 )
 def test_accounts_give_their_currency_in_some_rows_only_and_leave_subtotals_unnamed(claim, working):
     assert passes(claim, ACCOUNTS, working=[working])
+
+
+@pytest.mark.parametrize(
+    "text", ["The shop opens at 9 am.", "It is 58 cents a mile.", "Die Miete beträgt 2.400 € im Monat."]
+)
+def test_an_exact_quotation_passes_however_its_figures_are_spelt(text):
+    assert passes(f'It says "{text}"', f"Die Lage ist gut, und das Haus ist neu. {text}", "What is the rent in Munich?")

@@ -5,8 +5,9 @@ import contextlib
 import pytest
 
 from quoth.errors import ModelError
+from quoth.models.embedders import LocalEmbedder
 from quoth.models.encoders import checkpoints
-from quoth.models.encoders.tasks import Encoders
+from quoth.models.encoders.loading import Encoders
 
 QUESTION = "When was the lighthouse first lit?"
 TEXTS = [
@@ -32,7 +33,7 @@ async def test_a_reranker_scores_as_its_original_does(encoders, language, expect
     [(checkpoints.ENGLISH_EMBEDDER, [0.629, 0.2, 0.156]), (checkpoints.MULTILINGUAL_EMBEDDER, [0.701, 0.144, 0.596])],
 )
 async def test_an_embedder_places_texts_as_its_original_does(encoders, checkpoint, expected):
-    vectors = await encoders.embed(checkpoint, [QUESTION, *TEXTS])
+    vectors = await LocalEmbedder(checkpoint, encoders).embed([QUESTION, *TEXTS])
     assert list(vectors[1:] @ vectors[0]) == pytest.approx(expected, abs=0.04)
 
 

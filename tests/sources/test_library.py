@@ -82,7 +82,7 @@ def add_filler(docs):
 
 def test_the_reranker_reads_all_of_a_small_library_at_its_first_question(docs, small_models):
     finding, events = find("why won't my vehicle run", docs)
-    assert (finding.passages[0].title, [each.type for each in events]) == ("cars.txt", ["progress"])
+    assert (finding.passages[0].title, {each.type for each in events}) == ("cars.txt", {"progress"})
 
 
 def test_a_library_is_embedded_in_the_background_after_the_command_has_ended(docs, small_models):

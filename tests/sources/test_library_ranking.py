@@ -77,3 +77,18 @@ def test_a_named_document_leads_on_to_one_that_it_names(tmp_path):
     (folder / "b.md").write_text("# Mara Venn\n\nShe was born in Oakhaven.")
     found, _ = find("Where was the novelist and author of Saltwind born?", folder)
     assert "She was born in Oakhaven." in [each.text for each in found.passages[:3]]
+
+
+@pytest.mark.parametrize("query", ["Rent of Harbor Dental in 2023", "what was harbor dental's rent in 2023"])
+def test_a_party_that_only_the_opening_names_picks_its_contract(tmp_path, query):
+    (folder := tmp_path / "leases").mkdir()
+    for number, (party, year) in enumerate([("Harbor Dental", 2022), ("Green Leaf", 2023), ("Miller Books", 2021)]):
+        parts = {
+            "Parties": f"The tenant is {party}.",
+            "Rent": f"The rent is {number}50.",
+            "Pets": "None.",
+            "Use": "Trade.",
+        }
+        text = "".join(f"\n\n## {name}\n\n{words}" for name, words in parts.items())
+        (folder / f"{number}.md").write_text(f"# Lease of {year}{text}")
+    assert find(query, folder)[0].passages[0].text == "The rent is 050."

@@ -62,3 +62,11 @@ def test_a_run_is_offered_only_what_it_can_use(observe, world):
     world.model.asked.clear()
     world.ask()
     assert offered() == (False, {"sites"})
+
+
+def test_the_best_table_is_shown_with_all_its_rows(world, tmp_path):
+    rows = "".join(f"| {'Deposits' if each == 59 else 'Debt'} of kind {each} | {each},000 |\n" for each in range(60))
+    (path := tmp_path / "sheet.md").write_text(f"| Item | Sum |\n|---|---|\n{rows}")
+    world.model.will(GIVE_UP)
+    world.ask("Deposits?", docs=[path])
+    assert world.model.steps[0].last.count(" of kind ") == 60

@@ -43,7 +43,7 @@ def build_result(outcome: ModeResult, run: Run, retriever: Retriever) -> Result:
     text = outcome.answer.text or NOTHING_FOUND.get(language, NOTHING_FOUND["en"])
     text += "".join(f"\n\n*{escape(gap.reason)}*" for gap in unread)
 
-    words = wording_for(detect_language(text))
+    words = wording_for(language if outcome.is_only_quotes else detect_language(text))
     reason = " ".join(shortfalls(outcome, words, is_audit=not request.mode_spec.answers_questions))
     status = _status(outcome, bool(cited), bool(reason))
     gaps = _gaps(outcome, request.question, retriever, results, {each.url for each in passages} if cited else set())

@@ -1,7 +1,6 @@
 """Standard mode: one agent searches, reads and answers."""
 
 import json
-import re
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -11,6 +10,7 @@ from quoth.agents.dialects import Dialect
 from quoth.agents.dialects.brief import BriefDialect
 from quoth.agents.dialects.native import NativeDialect
 from quoth.agents.dialects.text import TextDialect
+from quoth.agents.extractive.questions import self_contained
 from quoth.agents.extractive.steps import gated, next_step
 from quoth.agents.spec import AgentSpec
 from quoth.evidence.urls import URL, paper_urls, urls_in
@@ -52,10 +52,7 @@ def dialect_for(request: RunRequest, profile: Profile) -> Dialect:
 def _follow_up_spec(context: RunContext) -> AgentSpec:
     question, session = context.run.request.question, context.session
     if context.model.profile.tools == "none":
-        # A small model cannot work out whom "his" means, but keywords from the last turn find him.
-        last_question, last_answer = session.history[-1]
-        keywords = stated[1].replace("\\", "")[:80] if (stated := re.search(r"\*\*(.+?)\*\*", last_answer)) else ""
-        return researcher_spec(context, f"{last_question[-120:]} {keywords}. {question}")
+        return researcher_spec(context, self_contained(question, *session.history[-1]))
     spec = researcher_spec(context, question)
     return replace(
         spec, question=session.with_context(question), history=session.history, given=session.given, opening=()

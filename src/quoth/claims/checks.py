@@ -9,6 +9,7 @@ from quoth.answer.statements import Statement
 from quoth.claims.agreement import names
 from quoth.claims.evidence import Evidence, Part
 from quoth.claims.mentions import Mention, Setting, mentions_in, scales_in, telling_terms
+from quoth.claims.normalising import normalise
 from quoth.claims.quotations import is_translated_name, is_verbatim, quotations_in
 from quoth.evidence.passage import Passage, with_inputs
 from quoth.evidence.urls import url_key
@@ -61,8 +62,9 @@ def check(statement: Statement, passages: Mapping[int, Passage], question: str) 
         # A label is shared by many cells, and may stand in the passages of any of them.
         table = evidence_for(statement.nearby, passages, question)
         missing += (Missing(each) for each in unstated if not table.stating(each))
+    source = f"{evidence.text}\n{normalise(question)}"
     quoted = (each for each in quotations_in(statement) if not is_translated_name(each, evidence.text))
-    unquoted = (each for each in quoted if not is_verbatim(each, f"{evidence.text}\n{question}"))
+    unquoted = (each for each in quoted if not is_verbatim(normalise(each), source))
     return CheckResult(statement, evidence, "", next(unquoted, ""), tuple(missing), tuple(dict.fromkeys(anchors)))
 
 

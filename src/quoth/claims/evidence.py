@@ -79,6 +79,8 @@ class Evidence:
 
     def _states_in_part(self, claimed: Mention, stated: Mention) -> bool:
         value, other = claimed.value, stated.value
+        if (value.text, value.kind, value.unit) == (other.text, other.kind, other.unit):
+            return True  # An English answer may keep a German source's "2.400".
         if value.kind == "date":  # The year often stands apart: in the title, or once for several dates.
             year, month, day = value.days[0]
             is_yearless = any(each[:2] == (None, month) and day in (None, each[2]) for each in other.days)

@@ -24,6 +24,7 @@ class Identity:
     """With its folder's, as terms, like `title_terms` and `cover`."""
     title_terms: str
     cover: str
+    """The names and figures at its start."""
     year: int | None
     """The one that its text is most about."""
 
@@ -37,10 +38,11 @@ def stands_alone(document: SplitDocument) -> bool:
 def identity_of(document: SplitDocument) -> Identity:
     passages, language = document.passages, document.passages[0].language
     cover = " ".join(f"{each.section} {each.text}" for each in passages[:20] if not each.is_navigation)
+    names = " ".join(word for word in re.findall(r"\w+", cover[:COVER_CHARACTERS]) if not word.islower())
     years = Counter(year for each in passages for year in set(_YEAR.findall(each.terms)))
     # A report compares its year with those before, and may mention them a little more often.
     frequent = [int(year) for year, count in years.items() if count >= max(years.values()) * 0.7]
     return Identity(
         document.url, document.title, len(passages), terms(file_words(document.url, folders=2), language),
-        terms(document.title, language), terms(cover[:COVER_CHARACTERS], language), max(frequent, default=None),
+        terms(document.title, language), terms(names, language), max(frequent, default=None),
     )  # fmt: skip

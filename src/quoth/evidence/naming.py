@@ -1,12 +1,12 @@
 """Which documents a query names, so that it can be ranked within them.
 
-A name is a word or two from some documents' titles or file names that the other documents seldom use. Among the
+A name is a word or two from some documents' titles, file names or covers that the others seldom use. Among the
 documents of one name, the period and the query's other words decide.
 """
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -19,6 +19,7 @@ from quoth.evidence.terms import key_terms, terms
 CONCENTRATION = 0.6
 # A word with no capital is a name only if at most this share of the other documents use it.
 MAX_SPREAD = 0.1
+MAX_FREQUENCY_OF_A_PARTY = 200
 MAX_DOCUMENTS = 6
 MAX_GROUPS = 8
 # What a year is worth, by where a document has it. An earlier year than the query's last counts for less.
@@ -49,7 +50,7 @@ class Scope:
 
     weights: dict[str, float]
     words: tuple[str, ...] = ()
-    """The name as the query spells it, if it has a capital."""
+    """The name as the query spells it."""
     is_sure: bool = True
     """False for a plain word with no period beside it, which may well be meant as a word."""
 
@@ -58,21 +59,31 @@ class Scope:
 class _Name:
     words: tuple[str, ...]
     documents: frozenset[Identity]
+    is_proper: bool
+
+    def narrowed(self, other: "_Name") -> "_Name":
+        """A word of the name itself adds nothing: an amendment may have only the full name, and the lease both."""
+        documents = self.documents if set(other.words) <= set(self.words) else self.documents & other.documents
+        return _Name(self.words + other.words, documents, self.is_proper or other.is_proper)
+
+    def is_sure(self, query: str) -> bool:
+        return self.is_proper or bool(self.words and years_in(query))
 
 
 def scopes_of(query: str, catalogue: Catalogue) -> list[Scope]:
     """One for each of the things that a query names, such as two firms that it compares."""
-    language = detect_language(query)
-    groups: list[_Name] = []
-    for name in sorted(_names(query, language, catalogue), key=lambda name: len(name.documents)):
+    if not catalogue.identities:
+        return []
+    language, groups = detect_language(query), list[_Name]()
+    for name in sorted(_names(query, language, catalogue), key=lambda name: (-len(name.words), len(name.documents))):
         related = [place for place, group in enumerate(groups) if group.documents & name.documents]
         for place in related:
-            groups[place] = _Name(groups[place].words + name.words, groups[place].documents & name.documents)
+            groups[place] = groups[place].narrowed(name)
         groups += [] if related else [name]
     if not groups and (dated := _dated(query, catalogue.identities)):
-        groups = [_Name((), dated)]
+        groups = [_Name((), dated, is_proper=False)]
     scopes = [
-        Scope(_weights(query, language, group.documents), group.words, bool(group.words or years_in(query)))
+        Scope(_weights(query, language, group.documents), group.words, group.is_sure(query))
         for group in groups[:MAX_GROUPS]
     ]
     # What most of a large library is called by, such as its folder, narrows nothing down.
@@ -80,26 +91,35 @@ def scopes_of(query: str, catalogue: Catalogue) -> list[Scope]:
 
 
 def _names(query: str, language: str, catalogue: Catalogue) -> list[_Name]:
+    """The surest kind that the query has: written as a name and in a title, in a title, or on a cover."""
     common = FUNCTION_WORDS.get(language, frozenset())
-    proper, plain = list[_Name](), list[_Name]()
-    for words, is_proper in _candidates(query):
-        if words[0].lower() in common or words[-1].lower() in common or any(map(is_period, words)):
-            continue
-        term = terms(" ".join(words), language)
-        holders = [each for each in catalogue.identities if term in each.title_terms or term in each.file_name]
-        frequency = catalogue.frequency(term.strip()) if holders or is_proper else 0
+    candidates = [
+        (words, terms(" ".join(words), language), is_proper)
+        for words, is_proper in _candidates(query)
+        if not (words[0].lower() in common or words[-1].lower() in common or any(map(is_period, words)))
+    ]
+    documents, proper, plain, on_covers = catalogue.identities, list[_Name](), list[_Name](), list[_Name]()
+
+    def is_rare_elsewhere(term: str, holders: Collection[Identity]) -> bool:
+        others = len(documents) - len(holders)
+        return others > 0 and catalogue.documents_holding(term.strip()) - len(holders) <= MAX_SPREAD * others
+
+    for words, term, is_proper in candidates:
+        holders = {each for each in documents if term in each.title_terms or term in each.file_name}
+        frequency = catalogue.frequency(term.strip())
         if is_proper and f"({words[0]})" not in query:  # An abbreviation in brackets is the query's own.
-            meant = [each for each in catalogue.identities if _is_short_for("".join(words), each)]
-            frequency += sum(each.size for each in set(meant) - set(holders))
-            holders = list({*holders, *meant})
-        if not holders or sum(each.size for each in holders) < CONCENTRATION * frequency:
-            continue
-        others = len(catalogue.identities) - len(holders)
-        if is_proper:
-            proper.append(_Name(words, frozenset(holders)))
-        elif others and catalogue.documents_holding(term.strip()) - len(holders) <= MAX_SPREAD * others:
-            plain.append(_Name((), frozenset(holders)))
-    return proper or plain
+            meant = {each for each in documents if _is_short_for("".join(words), each)} - holders
+            holders, frequency = holders | meant, frequency + sum(each.size for each in meant)
+        is_concentrated = holders and sum(each.size for each in holders) >= CONCENTRATION * frequency
+        if is_concentrated and (is_proper or is_rare_elsewhere(term, holders)):
+            (proper if is_proper else plain).append(_Name(words, frozenset(holders), is_proper))
+    for words, term, is_proper in candidates if not proper else ():
+        # A contract names its parties at its start and nowhere else.
+        is_name = (is_proper or len(words) > 1) and 0 < catalogue.frequency(term.strip()) <= MAX_FREQUENCY_OF_A_PARTY
+        holders = {each for each in documents if term in each.cover} if is_name else set()
+        if 0 < len(holders) <= MAX_DOCUMENTS and is_rare_elsewhere(term, holders):
+            on_covers.append(_Name(words, frozenset(holders), is_proper))
+    return proper or [*on_covers, *plain]
 
 
 def _candidates(query: str) -> Iterator[tuple[tuple[str, ...], bool]]:

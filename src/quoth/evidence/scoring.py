@@ -28,16 +28,16 @@ class IdfCache(dict[str, float]):
     """Each term's inverse document frequency, looked up once."""
 
     def __init__(self, index: Index) -> None:
-        self._index = index
+        self.index = index
 
     def __missing__(self, term: str) -> float:
-        frequency = self._index.frequency(term)
-        self[term] = math.log(1 + (len(self._index) - frequency + 0.5) / (frequency + 0.5))
+        frequency = self.index.frequency(term)
+        self[term] = math.log(1 + (len(self.index) - frequency + 0.5) / (frequency + 0.5))
         return self[term]
 
     def rarity(self, term: str) -> float:
         """About 1 for a term that one passage holds, whatever the index's size."""
-        return self[term] / math.log(len(self._index) + 2)
+        return self[term] / math.log(len(self.index) + 2)
 
     def of(self, text_terms: str) -> float:
         return sum(self[term] for term in text_terms.split())

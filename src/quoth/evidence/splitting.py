@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from quoth.evidence.document import Block, Document, join_blocks
 from quoth.evidence.language import detect_language
@@ -30,6 +31,16 @@ def split(document: Document, kind: PassageKind = "text") -> SplitDocument:
             )
         )  # fmt: skip
     return SplitDocument(document.url, title, tuple(passages), document.links, document.missing)
+
+
+def table_parts(part: Passage, document: SplitDocument) -> list[Passage]:
+    """All the passages that one table was cut into. They follow one another, and start with the same header."""
+
+    def table(passage: Passage) -> tuple[str, str]:
+        return passage.section, passage.text.partition("\n")[0]
+
+    runs = (list(run) for _, run in groupby(document.passages, table))
+    return next((run for run in runs if part in run), [])
 
 
 def _groups(placed: Iterable[Placed], limit: int) -> Iterator[tuple[str, list[Block]]]:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from quoth.errors import ModelError, SearchError
 from quoth.models.encoders.checkpoints import Checkpoint
-from quoth.models.encoders.tasks import Encoders, unit_vectors
+from quoth.models.encoders.loading import Encoders
 from quoth.models.providers import Endpoint
 from quoth.web.client import HttpClient
 
@@ -22,7 +22,7 @@ class LocalEmbedder:
         self._encoders = encoders
 
     async def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        return await self._encoders.embed(self._checkpoint, texts)
+        return _unit_vectors(await (await self._encoders.load(self._checkpoint)).embed(texts))
 
 
 class ProviderEmbedder:
@@ -48,8 +48,14 @@ class ProviderEmbedder:
             reply = await self._http.call("POST", url, headers=headers, json={"model": endpoint.model, "input": texts})
             if reply.status != 200:
                 raise SearchError(f"HTTP {reply.status}")
-            return unit_vectors([item["embedding"] for item, _ in zip(reply.json()["data"], texts, strict=True)])
+            return _unit_vectors([item["embedding"] for item, _ in zip(reply.json()["data"], texts, strict=True)])
         except (SearchError, LookupError, TypeError, ValueError) as error:
             raise ModelError(
                 f"{self.name} gave no embeddings ({error}). Check EMBEDDINGS and {endpoint.key_setting}."
             ) from None
+
+
+def _unit_vectors(rows: ArrayLike) -> NDArray[np.float32]:
+    matrix = np.array(rows, np.float32)
+    unit: NDArray[np.float32] = matrix / np.linalg.norm(matrix, axis=1, keepdims=True).clip(1e-9)
+    return unit

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import os
 import pickle
 import sys
 from collections.abc import Callable
@@ -14,7 +13,7 @@ from quoth.background import start_detached
 from quoth.errors import ConfigError, QuothError
 from quoth.models.embedders import LocalEmbedder, ProviderEmbedder
 from quoth.models.encoders.checkpoints import ENGLISH_EMBEDDER, MULTILINGUAL_EMBEDDER
-from quoth.models.encoders.tasks import Encoders
+from quoth.models.encoders.loading import Encoders
 from quoth.models.providers import Endpoint, locate
 from quoth.settings import Settings
 from quoth.sources.library.index import LibraryIndex
@@ -49,8 +48,6 @@ def background_failure(index: Path) -> str:
 
 def main() -> None:
     index, settings = pickle.load(sys.stdin.buffer)
-    if hasattr(os, "nice"):
-        os.nice(19)
     with contextlib.suppress(Timeout), _lock(index, timeout=1):
         try:
             asyncio.run(_embed_while(index.exists, index, settings))

@@ -3,19 +3,21 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from quoth.background import cancel_all
 from quoth.errors import ModelError
 from quoth.evidence.hybrid import FEW
 from quoth.evidence.passage import Passage, commonest_language
-from quoth.models.encoders.tasks import Encoders, reranker_for
-from quoth.researcher.embedding import background_failure, embed_in_background, vectors_of
+from quoth.models.encoders.loading import Encoders, reranker_for
 from quoth.runs.events import Notice
 from quoth.settings import Settings
 from quoth.sources.library.library import Emit, Library
 from quoth.sources.library.ranker import LibraryRanker
-from quoth.sources.library.vectors import Vectors
 from quoth.web.client import HttpClient
+
+if TYPE_CHECKING:  # NumPy takes a tenth of a second to import, which a web run need not pay.
+    from quoth.sources.library.vectors import Vectors
 
 PROGRESS_SECONDS = 2
 IN_BACKGROUND = (
@@ -48,6 +50,8 @@ class SearchModels:
 
     async def prepare(self, library: Library) -> None:
         """Read what is new, and have it embedded in the background. No search waits for that."""
+        from quoth.researcher.embedding import background_failure, embed_in_background
+
         await library.update(self._emit)
         if not (vectors := self._attach(library)) or (progress := vectors.progress()).done == progress.total:
             return
@@ -78,7 +82,9 @@ class SearchModels:
     def _is_off(self) -> bool:
         return self._settings.embeddings.lower() == "off"
 
-    def _attach(self, library: Library) -> Vectors | None:
+    def _attach(self, library: Library) -> "Vectors | None":
+        from quoth.researcher.embedding import vectors_of
+
         if self._is_off or not len(library.index):
             return None
         vectors = vectors_of(library.index, self._settings, self.encoders, self._http)
@@ -93,7 +99,7 @@ class SearchModels:
         library.ranker = LibraryRanker(library.index, self.rerank, nearest)
         return vectors
 
-    async def _show_progress(self, vectors: Vectors) -> None:
+    async def _show_progress(self, vectors: "Vectors") -> None:
         shown = vectors.progress()
         while shown.done < shown.total:
             await asyncio.sleep(PROGRESS_SECONDS)

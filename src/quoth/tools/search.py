@@ -9,8 +9,11 @@ from pydantic import Field
 from quoth.errors import ToolError
 from quoth.evidence.display import sanitize
 from quoth.evidence.passage import Passage
+from quoth.evidence.segments import is_row
+from quoth.evidence.splitting import table_parts
 from quoth.plural import count
 from quoth.runs.request import RunRequest
+from quoth.sources.library.library import Library
 from quoth.sources.page_store import PageStore
 from quoth.sources.retriever import Retriever, query_for
 from quoth.sources.searching import SearchResult
@@ -22,6 +25,7 @@ from quoth.tools.tool import tool
 MAX_QUERIES = 6
 MAX_QUERY_LENGTH = 1000
 PASSAGES_OF_A_REPEAT = 5
+TABLES_COMPLETED, MAX_TABLE_PARTS = 3, 4
 
 
 @tool
@@ -45,7 +49,7 @@ async def search(
     within = tuple(resolve(retriever.library, documents))
     found = await retriever.search(asked, context.agent, within=within, wait_for_all=not context.chooses_tools)
 
-    ranked: Sequence[Passage] = found.passages
+    ranked = _with_whole_tables(found.passages, retriever.library)
     earlier = (each for each in context.seen.effects(Searched) if each.documents == within)
     if set(asked) <= {query for each in earlier for query in each.queries}:
         # Asking again must not page through ever worse passages. It brings only what would now be among the best.
@@ -58,6 +62,16 @@ async def search(
         summary += f"; {count(pending, 'page')} still loading"
     searched = Searched(asked, tuple(hit.url for hit in found.hits), documents=within)
     return ToolResult(summary, context.ids_of(passages), note, found.gaps, (searched,))
+
+
+def _with_whole_tables(ranked: Sequence[Passage], library: Library | None) -> Sequence[Passage]:
+    """The best tables of a library with all their rows: in half a balance sheet, the wrong item is the largest."""
+    passages: list[Passage] = []
+    for passage in ranked[:TABLES_COMPLETED]:
+        document = library.index.document(passage.url) if library and is_row(passage.text) else None
+        parts = table_parts(passage, document) if document else []
+        passages += passage, *(parts if len(parts) <= MAX_TABLE_PARTS else ())
+    return list(dict.fromkeys((*passages, *ranked)))
 
 
 def _narrowed(

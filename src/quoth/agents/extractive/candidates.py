@@ -4,19 +4,23 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from quoth.agents.extractive.questions import could_answer, exact_words
+from quoth.agents.extractive.questions import could_answer, exact_words, telling_terms
 from quoth.background import gather_or_cancel
 from quoth.evidence.index import label_terms
 from quoth.evidence.passage import Passage
 from quoth.evidence.scoring import IdfCache
-from quoth.evidence.segments import quotable_spans
-from quoth.evidence.terms import key_terms, terms
+from quoth.evidence.segments import quotable_spans, segments
+from quoth.evidence.terms import key_terms, proper_names, share_held, terms
 from quoth.models.encoders.checkpoints import FIRST_READER, SECOND_READER
-from quoth.models.encoders.tasks import Encoders, Span
+from quoth.models.encoders.loading import Encoders
+
+if TYPE_CHECKING:
+    from quoth.models.encoders.encoder import Span
 
 COMMON = 0.4
+MAX_HOLDERS = 5
 
 _EDGE = " \t\n,;:|“”\"'"
 _WORD = re.compile(r"\w+(?:[.,]\d\w*)*")
@@ -36,7 +40,7 @@ class Candidate:
     """The reranker's log odds for its passage."""
     lacking: float
     """How many of the question's words the passage lacks, the rarest counting as one."""
-    lacks_a_name: bool
+    lacks_a_rare_word: bool
 
     @property
     def end(self) -> int:
@@ -65,26 +69,39 @@ async def find_candidates(
             continue
         answer, start = first.text, first.start
         around = [each for each in quotable_spans(passage.text) if each[0] < start + len(answer) and each[1] > start]
-        held = passage.terms + label_terms(passage)
+        lacking = _lacking(question, passage)
         found.append(
             Candidate(
                 answer, passage_id, start, (around[0][0], around[-1][1]),
                 (first.margin, second.margin if second else -math.inf),
                 bool(second and is_same_answer(answer, second.text)), relevance[place],
-                sum(idf.rarity(term) for term in key_terms(question, "en") if f" {term} " not in held),
-                any(_lacks(name, passage, idf) for name in exact_words(question)),
+                sum(map(idf.rarity, lacking)), _lacks_a_rare_word(question, passage, idf),
             )
         )  # fmt: skip
     return found
 
 
-def _lacks(name: str, passage: Passage, idf: IdfCache) -> bool:
-    """A name that is all over the library, as its product's is, goes without saying."""
-    wanted = terms(name, "en")
-    is_held = re.search(rf"\b{name}\b", passage.labelled, re.IGNORECASE) or (
-        "_" not in name and wanted in passage.terms + label_terms(passage)
-    )
-    return not is_held and sum(map(idf.rarity, wanted.split())) > COMMON
+def _lacking(question: str, passage: Passage) -> list[str]:
+    held = passage.terms + label_terms(passage)
+    return [term for term in telling_terms(question) if f" {term} " not in held]
+
+
+def _lacks_a_rare_word(question: str, passage: Passage, idf: IdfCache) -> bool:
+    """One that no source has, or a name, code or figure. A name that is everywhere, as a product's is, is not rare."""
+    codes = (word for word in exact_words(question) if "_" in word)
+    if any(not re.search(rf"\b{code}\b", passage.labelled, re.IGNORECASE) for code in codes):
+        return True
+    exact = terms(" ".join(exact_words(question)), "en")
+
+    def is_name(term: str) -> bool:
+        """By the question's spelling or, since people type in lower case, by the sources'."""
+        names = (name for each in idf.index.holding(term, MAX_HOLDERS) for name in proper_names(each.text))
+        return f" {term} " in exact or any(f" {term} " in terms(name, "en") for name in names)
+
+    # A contract names its party at the start, and never again.
+    opening = "".join(each.terms for each in idf.index.named([passage.url]))
+    lacking = (term for term in _lacking(question, passage) if f" {term} " not in opening or not is_name(term))
+    return any(not idf.index.frequency(term) or (idf.rarity(term) > COMMON and is_name(term)) for term in lacking)
 
 
 def is_same_answer(one: str, other: str) -> bool:
@@ -93,19 +110,32 @@ def is_same_answer(one: str, other: str) -> bool:
     return bool(shorter.strip()) and shorter in longer
 
 
-def _best_fitting(question: str, spans: Sequence[Span], passage: Passage) -> _Pick | None:
+def _best_fitting(question: str, spans: "Sequence[Span]", passage: Passage) -> _Pick | None:
     """The readers see the headings too, but only the passage's own words can be quoted."""
     label = len(passage.labelled) - len(passage.text)
     for span in spans:
         start, end = _whole_words(passage.labelled, span)
         words = passage.labelled[start:end]
         start = start - label if start >= label else passage.text.find(words)
-        if words and start >= 0 and could_answer(question, words):
+        if words and start >= 0 and could_answer(question, words) and _is_readable(question, words, start, passage):
             return _Pick(words, start, span.margin)
     return None
 
 
-def _whole_words(text: str, span: Span) -> tuple[int, int]:
+def _is_readable(question: str, words: str, start: int, passage: Passage) -> bool:
+    """A reader cannot follow a table's columns. So a cell counts only if the question settles which one is meant."""
+    if "|" in words or "\n" in words:
+        return False
+    cells = [each for each in segments(passage.text) if each.is_cell]
+    if not (cell := next((each for each in cells if each.start <= start < each.end), None)):
+        return True
+    asked = key_terms(question, "en")
+    figures = (each for each in cells if each.line == cell.line and each.row and re.search(r"\d", each.text))
+    fit = share_held(asked, terms(cell.column, "en"))
+    return all(fit > share_held(asked, terms(each.column, "en")) for each in figures if each != cell)
+
+
+def _whole_words(text: str, span: "Span") -> tuple[int, int]:
     """A model's tokens may end inside a word or a figure, or leave a bracket open."""
     touched = [word for word in _WORD.finditer(text) if word.start() < span.end and word.end() > span.start]
     start = min([span.start, *(word.start() for word in touched)])

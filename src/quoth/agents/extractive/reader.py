@@ -1,13 +1,16 @@
 """What the small models make of the best passages for a question."""
 
 import contextlib
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from quoth.agents.extractive import gate
 from quoth.agents.extractive.candidates import Candidate, find_candidates
 from quoth.agents.extractive.questions import has_short_answer
 from quoth.agents.extractive.quotes import Quote, as_markdown, quotable, stated
+from quoth.agents.extractive.versions import other_versions
 from quoth.agents.spec import Answer
 from quoth.errors import ModelError
 from quoth.evidence.index import MemoryIndex
@@ -15,7 +18,8 @@ from quoth.evidence.language import detect_language
 from quoth.evidence.passage import Passage, commonest_language
 from quoth.evidence.ranking import best_first, rank
 from quoth.evidence.scoring import IdfCache
-from quoth.models.encoders.tasks import Encoders
+from quoth.evidence.terms import key_terms, share_held, terms
+from quoth.models.encoders.loading import Encoders
 
 QUOTED = 3
 MAX_SENTENCES = 40
@@ -24,7 +28,8 @@ PASSAGE_WEIGHT = 0.5
 PLACE_WEIGHT = 0.7
 # How far behind the best sentence another may be, and still be quoted.
 BEHIND, BESIDE_AN_ANSWER = 10.0, 2.0
-SECOND_HOP = 3.0
+SHORT = 60
+"""In characters, of a sentence that is quoted with the answer before it."""
 # Below these log odds, the best passage is about something else.
 UNRELATED = -9.0
 
@@ -67,15 +72,17 @@ class Reader:
 
     async def add_second_hop(self, reading: Reading, queries: Sequence[str]) -> Reading:
         """With the sentence that best answers a search for a name. It shares few words with the question itself."""
-        others = [each for each in quotable(reading.passages) if each not in reading.quotes][:MAX_SENTENCES]
-        texts, language = (
-            [each.of(reading.passages).labelled for each in others],
-            commonest_language(reading.passages.values()),
-        )
+        excerpts = {
+            each: each.of(reading.passages) for each in quotable(reading.passages) if each not in reading.quotes
+        }
+        language = commonest_language(reading.passages.values())
         with contextlib.suppress(ModelError):  # Reading them has reported it.
             for query in queries:
-                odds = dict(zip(others, await self.encoders.relevance(query, texts, language), strict=True))
-                if best := [each for each in _best(odds)[:1] if odds[each] > SECOND_HOP]:
+                wanted = key_terms(query, language)
+                texts = {each: excerpt.labelled for each, excerpt in excerpts.items()}
+                texts = {each: text for each, text in texts.items() if share_held(wanted, terms(text, language)) > 0.5}
+                odds = await self.encoders.relevance(query, list(texts.values()), language)
+                if best := _best(dict(zip(texts, odds, strict=True)))[:1]:
                     return replace(reading, quotes=(*reading.quotes[: QUOTED - 1], *best))
         return reading
 
@@ -89,15 +96,35 @@ class Reader:
         }
         own = await self.encoders.relevance(question, [each.of(passages).labelled for each in sentences], language)
         scores = {each: score + context[each.passage_id] for each, score in zip(sentences, own, strict=True)}
-        if not (language == detect_language(question) == "en" and has_short_answer(question)):
-            return Reading(passages, _best(scores))
-        candidates = await find_candidates(question, passages, self.idf(), self.encoders)
-        likely, likelihood = gate.likeliest(question, candidates)
+        likely, likelihood = None, -math.inf
+        if language == detect_language(question) == "en" and has_short_answer(question):
+            candidates = await find_candidates(question, passages, self.idf(), self.encoders)
+            likely, likelihood = gate.likeliest(question, candidates, passages)
         if not likely or likelihood < gate.MARKED:
-            return Reading(passages, _best(scores))
+            return Reading(passages, _chosen(question, scores, passages))
         is_sure, first = likelihood >= gate.STATED, Quote(likely.passage_id, *likely.sentence)
-        others = (each for each in _best(scores, BESIDE_AN_ANSWER if is_sure else BEHIND) if not first.holds(each))
-        return Reading(passages, (first, *others)[:QUOTED], likely, is_sure)
+        others = _best(scores, BESIDE_AN_ANSWER) if is_sure else _chosen(question, scores, passages)
+        quotes = (
+            first,
+            *(_rider(first, passages) if is_sure else ()),
+            *(each for each in others if not first.holds(each)),
+        )
+        return Reading(passages, tuple(dict.fromkeys(quotes))[:QUOTED], likely, is_sure)
+
+
+def _chosen(question: str, scores: Mapping[Quote, float], passages: Mapping[int, Passage]) -> tuple[Quote, ...]:
+    """The best sentence of the search's first passage, that of each other version of it, and then the best of all."""
+    first = next(iter(passages))
+    wanted = first, *other_versions(question, passages[first], passages)
+    leading = (_best({each: score for each, score in scores.items() if each.passage_id == one})[:1] for one in wanted)
+    return tuple(dict.fromkeys(chain(*leading, _best(scores))))[:QUOTED]
+
+
+def _rider(answer: Quote, passages: Mapping[int, Passage]) -> list[Quote]:
+    """A few words right after an answer may take it back: "The motion was rejected." """
+    passage = passages[answer.passage_id]
+    after = [each for each in quotable({answer.passage_id: passage}) if each.start == answer.end + 1]
+    return [each for each in after if each.end - each.start < SHORT and passage.text[answer.end] == " "]
 
 
 def _best(scores: Mapping[Quote, float], behind: float = BEHIND) -> tuple[Quote, ...]:

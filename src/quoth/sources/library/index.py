@@ -144,47 +144,21 @@ class LibraryIndex:
         rows = self.db.execute(_PASSAGES + "WHERE passages.id IN (SELECT value FROM json_each(?))", (json.dumps(ids),))
         return {row[0]: _passage(row) for row in rows}
 
-    def unembedded(self, model: str, limit: int, after: int = 0) -> dict[int, Passage]:
-        lacking = "NOT EXISTS (SELECT 1 FROM vectors WHERE passage = passages.id AND model = ?)"
-        condition = f"WHERE passages.id > ? AND NOT is_navigation AND {lacking} ORDER BY passages.id LIMIT ?"
-        return {row[0]: _passage(row) for row in self.db.execute(_PASSAGES + condition, (after, model, limit))}
-
-    def embedded(self, model: str) -> tuple[int, int]:
-        """How many passages have their vector, and how many need one."""
-        (done,) = self.db.execute("SELECT count(*) FROM vectors WHERE model = ?", (model,)).fetchone()
-        (total,) = self.db.execute("SELECT count(*) FROM passages WHERE NOT is_navigation").fetchone()
-        return done, total
-
-    def put_vectors(self, model: str, vectors: Iterable[tuple[int, bytes]]) -> None:
-        """A passage that another process has removed meanwhile gets none."""
-        with self.db:
-            self.db.executemany(
-                "REPLACE INTO vectors SELECT id, ?, ? FROM passages WHERE id = ?",
-                ((model, row, passage_id) for passage_id, row in vectors),
-            )
-
-    def vectors(self, model: str) -> Iterable[tuple[int, bytes]]:
-        return self.db.execute("SELECT passage, vector FROM vectors WHERE model = ?", (model,))
-
-    def ids_in(self, urls: Iterable[str]) -> list[int]:
-        query = "SELECT passages.id FROM documents JOIN passages ON documents.id = document WHERE url = ?"
-        return [passage_id for url in urls for (passage_id,) in self.db.execute(query, (url,))]
+    def count(self, query: str, *values: object) -> int:
+        return int(self.db.execute(query, values).fetchone()[0])
 
     def __len__(self) -> int:
         return self._size
 
     def _frequency(self, term: str) -> int:
         if " " in term:
-            return int(
-                self.db.execute("SELECT count(*) FROM search WHERE search MATCH ?", (f'"{term}"',)).fetchone()[0]
-            )
+            return self.count("SELECT count(*) FROM search WHERE search MATCH ?", f'"{term}"')
         span = (term[:-1], term[:-1] + "\U0010ffff") if term.endswith("*") else (term, term)
-        (frequency,) = self.db.execute("SELECT total(doc) FROM vocabulary WHERE term BETWEEN ? AND ?", span).fetchone()
-        return min(int(frequency), self._size)
+        return min(self.count("SELECT total(doc) FROM vocabulary WHERE term BETWEEN ? AND ?", *span), self._size)
 
     def documents_holding(self, term: str) -> int:
         query = "SELECT count(DISTINCT document) FROM search JOIN passages ON id = search.rowid WHERE search MATCH ?"
-        return int(self.db.execute(query, (f'"{term}"',)).fetchone()[0])
+        return self.count(query, f'"{term}"')
 
     def holding(self, phrase: str, limit: int) -> list[Passage]:
         rows = self.db.execute("SELECT rowid FROM search WHERE search MATCH ? LIMIT ?", (f'"{phrase}"', limit + 1))

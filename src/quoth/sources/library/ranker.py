@@ -21,8 +21,9 @@ Nearest = Callable[[str, Sequence[str]], Awaitable[Sequence[Passage]]]
 # The weight of the whole library beside the documents that a query names, in case it names them by chance.
 ELSEWHERE = 0.1
 LINKED, STRONG_LINK = 0.5, 0.7
-# More passages than this are no narrower a search than the whole library.
-MAX_WITHIN = 20_000
+# More passages or documents than this take too long to load, and are ranked as part of the whole library.
+MAX_WITHIN, MAX_DOCUMENTS_WITHIN = 20_000, 100
+CANDIDATES_TO_FILTER = 3000
 
 
 async def _no_reranker(query: str, passages: Sequence[Passage], *, with_title: bool = True) -> list[float]:
@@ -44,6 +45,9 @@ class LibraryRanker:
         query = without_instructions(spelt_out(query))
         scopes = scopes_of(query, self._index)
         names = [word for scope in scopes for word in scope.words]
+        if len(documents) > MAX_DOCUMENTS_WITHIN:
+            wanted, search = set(documents), KeywordSearch(query, self._index, CANDIDATES_TO_FILTER)
+            return [each for each in ranked(search.scores) if each.passage.url in wanted]
         if documents:
             return await self._within(_without(query, names), Scope(dict.fromkeys(documents, 1.0)))
         sizes = {each.url: each.size for each in self._index.identities}
@@ -88,4 +92,4 @@ def _without(query: str, names: Sequence[str]) -> str:
     if not names:
         return query
     rest = re.sub(rf"\b(?:{'|'.join(map(re.escape, names))})\b(?:['’]s?)?", "", query)
-    return " ".join(rest.split()) if len(re.findall(r"\w{3,}", rest)) > 1 else query
+    return " ".join(rest.split()) if len(re.findall(r"\w{3,}", rest)) > 0 else query

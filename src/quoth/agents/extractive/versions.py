@@ -1,0 +1,30 @@
+"""Passages that may overrule one another: the same part of an old and a new policy, of minutes, of several leases."""
+
+from collections.abc import Mapping
+
+from quoth.evidence.index import label_terms
+from quoth.evidence.passage import Passage
+from quoth.evidence.periods import is_period
+from quoth.evidence.sections import SEPARATOR
+from quoth.evidence.terms import key_terms, name_terms, share_held, terms
+
+
+def other_versions(question: str, own: Passage, passages: Mapping[int, Passage]) -> list[int]:
+    """Those in the same section of a like-named document, on the same subject, unless the question rules them out."""
+    asked = key_terms(question, own.language)
+    title = terms(own.title, own.language)
+
+    def could_be_meant(other: Passage) -> bool:
+        is_named_too = all(f" {term} " in label_terms(other) for term in asked if f" {term} " in title)
+        return is_named_too and share_held(asked, other.terms + label_terms(other)) > 0
+
+    alike = ((number, each) for number, each in passages.items() if each.url != own.url and _place(each) == _place(own))
+    return [number for number, each in alike if could_be_meant(each)]
+
+
+def _place(passage: Passage) -> tuple[str, ...]:
+    def undated(name: str) -> str:
+        kept = (word for word in name.replace(",", " ").split() if not (is_period(word) or word.isdigit()))
+        return name_terms(" ".join(kept), passage.language)
+
+    return undated(passage.title), undated(passage.section.rpartition(SEPARATOR)[2])
