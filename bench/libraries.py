@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import re
 import shutil
 import sqlite3
 import time
@@ -51,3 +52,26 @@ async def ranked(researcher, queries, top):
         (each.passages, time.monotonic()) async for each in researcher.find(queries, top=top, on_event=no_fallback)
     ]
     return [passages for passages, _ in found], 1000 * (found[-1][1] - found[0][1]) / max(1, len(found) - 1)
+
+
+def matches(pattern, text):
+    return bool(pattern and re.search(pattern, text, re.IGNORECASE | re.DOTALL))
+
+
+async def keyless_scores(researcher, questions, *, listing):
+    """Each question's `answer` is a regular expression, or None if the library has none."""
+    stated = right = quoted = 0
+    began = time.monotonic()
+    async with researcher:
+        for each in questions:
+            result = await researcher.run(each["question"])
+            quoted += matches(
+                each["answer"], " ".join(re.findall(r"(?m)^> (.*) \[\d+\]$", re.sub(r"\*\*|\\", "", result.answer)))
+            )
+            if result.status == "answered":
+                stated += 1
+                right += (is_right := matches(each["answer"], result.claims[0].text))
+                if listing and not is_right:
+                    print(f"Wrong: {each['question']} {result.claims[0].text} ({each['answer']})")
+    answerable, seconds = sum(bool(each["answer"]) for each in questions), (time.monotonic() - began) / len(questions)
+    return f"{right} right of {stated} stated; {quoted} in the quotations; {answerable} answerable; {seconds:.1f} s"

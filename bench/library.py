@@ -1,6 +1,6 @@
 """Libraries of Markdown, HTML and text files, recombined from HotpotQA's paragraphs, through the command line.
 
-The first `quoth find` builds the keyword index. Later times run from the start of the process, and are medians.
+The first `quoth find` builds the keyword index, and starts the embedding that goes on behind the later questions. Later times run from the start of the process, and are medians.
 Memory is the peak PSS of all quoth's processes together, sampled, so this needs Linux.
 """
 
@@ -17,7 +17,7 @@ PARAGRAPHS = 6
 FOLDER_SIZE = 100
 CHANGED = 10
 REPEATS = 5
-MAX_SECONDS = 1
+MAX_SECONDS = 2
 FORMATS = (
     ("md", lambda title, paragraphs: "\n\n".join([f"# {title}", *paragraphs])),
     ("html", lambda title, paragraphs: html(escape(title), *map(escape, paragraphs))),

@@ -7,12 +7,11 @@ with no vectors yet, and "indexed" one after `quoth index`.
 import asyncio
 import re
 import tempfile
-import time
 from pathlib import Path
 from statistics import mean
 
 from bench.common import heading, parser, records, row
-from bench.libraries import STAGES, at_stage, copied, ranked
+from bench.libraries import STAGES, at_stage, copied, keyless_scores, matches, ranked
 
 QUESTIONS = Path(__file__).parent / "questions"
 MANUALS = {
@@ -31,10 +30,6 @@ MANUALS = {
 ALL_STAGES = (*STAGES, "no-key")
 
 
-def matches(pattern, text):
-    return bool(pattern and re.search(pattern, text, re.IGNORECASE | re.DOTALL))
-
-
 async def found(researcher, questions):
     answerable = [each for each in questions if each["evidence"]]
     rankings, milliseconds = await ranked(researcher, [each["question"] for each in answerable], 15)
@@ -45,24 +40,6 @@ async def found(researcher, questions):
     return (
         f"top 3: {mean(any(each[:3]) for each in hits):.2f}; top 15: {mean(map(any, hits)):.2f}; {milliseconds:.0f} ms"
     )
-
-
-async def answered(researcher, questions, *, listing):
-    stated = right = quoted = 0
-    began = time.monotonic()
-    async with researcher:
-        for each in questions:
-            result = await researcher.run(each["question"])
-            quoted += matches(
-                each["answer"], " ".join(re.findall(r"(?m)^> (.*) \[\d+\]$", re.sub(r"\*\*|\\", "", result.answer)))
-            )
-            if result.status == "answered":
-                stated += 1
-                right += (is_right := matches(each["answer"], result.claims[0].text))
-                if listing and not is_right:
-                    print(f"Wrong: {each['question']} {result.claims[0].text}")
-    answerable, seconds = sum(bool(each["answer"]) for each in questions), (time.monotonic() - began) / len(questions)
-    return f"{right} right of {stated} stated; {quoted} in the quotations; {answerable} answerable; {seconds:.1f} s"
 
 
 def main():
@@ -83,7 +60,7 @@ def main():
             for stage in options.stage or ALL_STAGES:
                 with at_stage(stage, home, docs) as researcher:
                     measure = (
-                        answered(researcher, questions, listing=options.list)
+                        keyless_scores(researcher, questions, listing=options.list)
                         if stage == "no-key"
                         else found(researcher, questions)
                     )

@@ -147,7 +147,7 @@ def test_in_a_language_that_the_readers_lack_it_quotes(keyless, tmp_path, small_
 def test_it_searches_again_for_a_name_that_its_first_passages_give(keyless, small_models):
     question = "In which town was the author of the novel Saltwind born?"
     keyless.page("Saltwind", "Saltwind is a novel of 1961, written by Mara Venn.", query=question)
-    keyless.page("Mara Venn", "Mara Venn was born in the town of Oakhaven in 1920.")
+    keyless.page("Venn", "Mara Venn was born in the town of Oakhaven in 1920.")
     result = keyless.ask(question)
     assert keyless.queries[1].startswith("Mara Venn ")
     assert any("Oakhaven" in line for line in quoted(result))

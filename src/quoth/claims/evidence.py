@@ -79,7 +79,7 @@ class Evidence:
 
     def _states_in_part(self, claimed: Mention, stated: Mention) -> bool:
         value, other = claimed.value, stated.value
-        if (value.text, value.kind, value.unit) == (other.text, other.kind, other.unit):
+        if (value.text, value.unit, value.hedge) == (other.text, other.unit, other.hedge) and value.kind == "number":
             return True  # An English answer may keep a German source's "2.400".
         if value.kind == "date":  # The year often stands apart: in the title, or once for several dates.
             year, month, day = value.days[0]

@@ -8,7 +8,6 @@ from quoth.evidence.passage import SplitDocument
 from quoth.evidence.terms import file_words, terms
 
 COVER_CHARACTERS = 2500
-MIN_PASSAGES = 4
 MIN_LINKS_OF_A_PART = 2
 
 _YEAR = re.compile(r" ((?:19|20)\d\d)(?= )")
@@ -32,7 +31,7 @@ class Identity:
 def stands_alone(document: SplitDocument) -> bool:
     """Whether it is a work of its own. Pages that link to one another are parts of one, and are searched together."""
     linked = {link.url.partition("#")[0] for link in document.links if link.url.startswith("file:")}
-    return len(document.passages) >= MIN_PASSAGES and len(linked - {document.url}) < MIN_LINKS_OF_A_PART
+    return len(linked - {document.url}) < MIN_LINKS_OF_A_PART
 
 
 def identity_of(document: SplitDocument) -> Identity:

@@ -20,6 +20,8 @@ CONCENTRATION = 0.6
 # A word with no capital is a name only if at most this share of the other documents use it.
 MAX_SPREAD = 0.1
 MAX_FREQUENCY_OF_A_PARTY = 200
+# Within a shorter document there is nothing to rank.
+MIN_PASSAGES = 4
 MAX_DOCUMENTS = 6
 MAX_GROUPS = 8
 # What a year is worth, by where a document has it. An earlier year than the query's last counts for less.
@@ -37,7 +39,7 @@ MIN_WEIGHT = 0.35
 class Catalogue(Protocol):
     @property
     def identities(self) -> Sequence[Identity]:
-        """Of the documents that stand on their own: not a few lines, and not the pages of one site or manual."""
+        """Of the documents that stand on their own: not the pages of one site or manual."""
 
     def frequency(self, term: str) -> int: ...
 
@@ -72,7 +74,7 @@ class _Name:
 
 def scopes_of(query: str, catalogue: Catalogue) -> list[Scope]:
     """One for each of the things that a query names, such as two firms that it compares."""
-    if not catalogue.identities:
+    if not any(each.size >= MIN_PASSAGES for each in catalogue.identities):
         return []
     language, groups = detect_language(query), list[_Name]()
     for name in sorted(_names(query, language, catalogue), key=lambda name: (-len(name.words), len(name.documents))):
@@ -85,6 +87,7 @@ def scopes_of(query: str, catalogue: Catalogue) -> list[Scope]:
     scopes = [
         Scope(_weights(query, language, group.documents), group.words, group.is_sure(query))
         for group in groups[:MAX_GROUPS]
+        if any(each.size >= MIN_PASSAGES for each in group.documents)
     ]
     # What most of a large library is called by, such as its folder, narrows nothing down.
     return [each for each in scopes if len(each.weights) <= max(MAX_DOCUMENTS, len(catalogue.identities) / 2)]

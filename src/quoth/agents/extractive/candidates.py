@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from quoth.agents.extractive.questions import could_answer, exact_words, telling_terms
+from quoth.agents.extractive.versions import known_by
 from quoth.background import gather_or_cancel
 from quoth.evidence.index import label_terms
 from quoth.evidence.passage import Passage
@@ -98,9 +99,7 @@ def _lacks_a_rare_word(question: str, passage: Passage, idf: IdfCache) -> bool:
         names = (name for each in idf.index.holding(term, MAX_HOLDERS) for name in proper_names(each.text))
         return f" {term} " in exact or any(f" {term} " in terms(name, "en") for name in names)
 
-    # A contract names its party at the start, and never again.
-    opening = "".join(each.terms for each in idf.index.named([passage.url]))
-    lacking = (term for term in _lacking(question, passage) if f" {term} " not in opening or not is_name(term))
+    lacking = (term for term in _lacking(question, passage) if f" {term} " not in known_by(passage, idf.index))
     return any(not idf.index.frequency(term) or (idf.rarity(term) > COMMON and is_name(term)) for term in lacking)
 
 

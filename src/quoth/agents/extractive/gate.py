@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from quoth.agents.extractive.candidates import Candidate, is_same_answer
 from quoth.agents.extractive.questions import is_nested
 from quoth.agents.extractive.versions import other_versions
+from quoth.evidence.index import Index
 from quoth.evidence.passage import Passage
 
 # Log odds from which an answer is stated, and from which it is only marked in its sentence.
@@ -19,7 +20,7 @@ RIVAL, RIVAL_ELSEWHERE = 5.0, 8.0
 
 
 def likeliest(
-    question: str, candidates: Sequence[Candidate], passages: Mapping[int, Passage]
+    question: str, candidates: Sequence[Candidate], passages: Mapping[int, Passage], index: Index
 ) -> tuple[Candidate | None, float]:
     """With its log odds. Where sources give different answers, none is the likeliest."""
     # For "Where is the firm that owns X?", a passage that covers only part of the question gives the firm.
@@ -29,7 +30,7 @@ def likeliest(
     best = max(odds, key=odds.__getitem__, default=None)
     if not best or any(_is_rival(each, best, passages) for each in fitting):
         return None, -math.inf
-    versions = other_versions(question, passages[best.passage_id], passages)
+    versions = other_versions(question, passages[best.passage_id], passages, index)
     if any(best.text not in passages[each].text for each in versions):
         return None, -math.inf
     return best, odds[best]

@@ -13,7 +13,7 @@ from quoth.agents.extractive.quotes import Quote, as_markdown, quotable, stated
 from quoth.agents.extractive.versions import other_versions
 from quoth.agents.spec import Answer
 from quoth.errors import ModelError
-from quoth.evidence.index import MemoryIndex
+from quoth.evidence.index import Index, MemoryIndex
 from quoth.evidence.language import detect_language
 from quoth.evidence.passage import Passage, commonest_language
 from quoth.evidence.ranking import best_first, rank
@@ -96,14 +96,14 @@ class Reader:
         }
         own = await self.encoders.relevance(question, [each.of(passages).labelled for each in sentences], language)
         scores = {each: score + context[each.passage_id] for each, score in zip(sentences, own, strict=True)}
-        likely, likelihood = None, -math.inf
+        likely, likelihood, idf = None, -math.inf, self.idf()
         if language == detect_language(question) == "en" and has_short_answer(question):
-            candidates = await find_candidates(question, passages, self.idf(), self.encoders)
-            likely, likelihood = gate.likeliest(question, candidates, passages)
+            candidates = await find_candidates(question, passages, idf, self.encoders)
+            likely, likelihood = gate.likeliest(question, candidates, passages, idf.index)
         if not likely or likelihood < gate.MARKED:
-            return Reading(passages, _chosen(question, scores, passages))
+            return Reading(passages, _chosen(question, scores, passages, idf.index))
         is_sure, first = likelihood >= gate.STATED, Quote(likely.passage_id, *likely.sentence)
-        others = _best(scores, BESIDE_AN_ANSWER) if is_sure else _chosen(question, scores, passages)
+        others = _best(scores, BESIDE_AN_ANSWER) if is_sure else _chosen(question, scores, passages, idf.index)
         quotes = (
             first,
             *(_rider(first, passages) if is_sure else ()),
@@ -112,10 +112,12 @@ class Reader:
         return Reading(passages, tuple(dict.fromkeys(quotes))[:QUOTED], likely, is_sure)
 
 
-def _chosen(question: str, scores: Mapping[Quote, float], passages: Mapping[int, Passage]) -> tuple[Quote, ...]:
+def _chosen(
+    question: str, scores: Mapping[Quote, float], passages: Mapping[int, Passage], index: Index
+) -> tuple[Quote, ...]:
     """The best sentence of the search's first passage, that of each other version of it, and then the best of all."""
     first = next(iter(passages))
-    wanted = first, *other_versions(question, passages[first], passages)
+    wanted = first, *other_versions(question, passages[first], passages, index)
     leading = (_best({each: score for each, score in scores.items() if each.passage_id == one})[:1] for one in wanted)
     return tuple(dict.fromkeys(chain(*leading, _best(scores))))[:QUOTED]
 

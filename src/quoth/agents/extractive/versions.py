@@ -2,24 +2,30 @@
 
 from collections.abc import Mapping
 
-from quoth.evidence.index import label_terms
+from quoth.evidence.index import Index, label_terms
 from quoth.evidence.passage import Passage
 from quoth.evidence.periods import is_period
 from quoth.evidence.sections import SEPARATOR
-from quoth.evidence.terms import key_terms, name_terms, share_held, terms
+from quoth.evidence.terms import key_terms, name_terms, proper_names, share_held, terms
 
 
-def other_versions(question: str, own: Passage, passages: Mapping[int, Passage]) -> list[int]:
+def other_versions(question: str, own: Passage, passages: Mapping[int, Passage], index: Index) -> list[int]:
     """Those in the same section of a like-named document, on the same subject, unless the question rules them out."""
     asked = key_terms(question, own.language)
-    title = terms(own.title, own.language)
+    named = [f" {term} " for term in asked if f" {term} " in known_by(own, index)]
 
     def could_be_meant(other: Passage) -> bool:
-        is_named_too = all(f" {term} " in label_terms(other) for term in asked if f" {term} " in title)
+        is_named_too = all(term in known_by(other, index) for term in named)
         return is_named_too and share_held(asked, other.terms + label_terms(other)) > 0
 
     alike = ((number, each) for number, each in passages.items() if each.url != own.url and _place(each) == _place(own))
     return [number for number, each in alike if could_be_meant(each)]
+
+
+def known_by(passage: Passage, index: Index) -> str:
+    """The terms of its document's title and of the names at its start. A contract names its parties only there."""
+    names = (name for opening in index.named([passage.url]) for name in proper_names(opening.text))
+    return terms(" ".join([passage.title, *names]), passage.language)
 
 
 def _place(passage: Passage) -> tuple[str, ...]:
