@@ -58,7 +58,9 @@ def matches(pattern, text):
     return bool(pattern and re.search(pattern, text, re.IGNORECASE | re.DOTALL))
 
 
-async def keyless_scores(researcher, questions, *, listing):
+async def keyless_scores(
+    researcher, questions, *, listing, is_right=lambda asked, said: matches(asked["answer"], said)
+):
     """Each question's `answer` is a regular expression, or None if the library has none."""
     stated = right = quoted = 0
     began = time.monotonic()
@@ -70,8 +72,8 @@ async def keyless_scores(researcher, questions, *, listing):
             )
             if result.status == "answered":
                 stated += 1
-                right += (is_right := matches(each["answer"], result.claims[0].text))
-                if listing and not is_right:
+                right += (was_right := is_right(each, result.claims[0].text))
+                if listing and not was_right:
                     print(f"Wrong: {each['question']} {result.claims[0].text} ({each['answer']})")
     answerable, seconds = sum(bool(each["answer"]) for each in questions), (time.monotonic() - began) / len(questions)
     return f"{right} right of {stated} stated; {quoted} in the quotations; {answerable} answerable; {seconds:.1f} s"

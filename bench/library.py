@@ -1,6 +1,7 @@
 """Libraries of Markdown, HTML and text files, recombined from HotpotQA's paragraphs, through the command line.
 
-The first `quoth find` builds the keyword index, and starts the embedding that goes on behind the later questions. Later times run from the start of the process, and are medians.
+The first `quoth find` builds the keyword index, and starts the embedding, which goes on behind the later questions.
+Their times run from the start of the process, and are medians.
 Memory is the peak PSS of all quoth's processes together, sampled, so this needs Linux.
 """
 

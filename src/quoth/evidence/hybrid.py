@@ -41,7 +41,7 @@ class Reranking:
 
 
 # Without vectors, the right passage is further down.
-WITH_VECTORS, WITHOUT_VECTORS = Reranking(40), Reranking(80)
+WITH_VECTORS, WITHOUT_VECTORS = Reranking(50), Reranking(80)
 
 
 class HybridRanker:

@@ -26,6 +26,7 @@ MAX_SENTENCES = 40
 # A sentence is judged with its passage: by the reranker's log odds for it, and by its place in the search.
 PASSAGE_WEIGHT = 0.5
 PLACE_WEIGHT = 0.7
+POINTED_AT = 2.0
 # How far behind the best sentence another may be, and still be quoted.
 BEHIND, BESIDE_AN_ANSWER = 10.0, 2.0
 SHORT = 60
@@ -100,6 +101,10 @@ class Reader:
         if language == detect_language(question) == "en" and has_short_answer(question):
             candidates = await find_candidates(question, passages, idf, self.encoders)
             likely, likelihood = gate.likeliest(question, candidates, passages, idf.index)
+            # "The default is 100" has none of the question's words, and only a reader sees that it answers it.
+            for each in (each for each in candidates if max(each.margins) > gate.NO_ANSWER):
+                if (sentence := Quote(each.passage_id, *each.sentence)) in scores:
+                    scores[sentence] += POINTED_AT
         if not likely or likelihood < gate.MARKED:
             return Reading(passages, _chosen(question, scores, passages, idf.index))
         is_sure, first = likelihood >= gate.STATED, Quote(likely.passage_id, *likely.sentence)

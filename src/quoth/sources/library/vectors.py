@@ -11,7 +11,7 @@ from quoth.runs.events import Progress
 from quoth.sources.library.index import LibraryIndex
 
 BATCH = 32
-NEAREST = 25
+NEAREST = 40
 # Below this, a passage is unrelated.
 MIN_SIMILARITY = 0.2
 # With fewer embedded, the passages that came first would have an unfair lead.
