@@ -92,3 +92,11 @@ def test_a_party_that_only_the_opening_names_picks_its_contract(tmp_path, query)
         text = "".join(f"\n\n## {name}\n\n{words}" for name, words in parts.items())
         (folder / f"{number}.md").write_text(f"# Lease of {year}{text}")
     assert find(query, folder)[0].passages[0].text == "The rent is 050."
+
+
+@pytest.mark.parametrize("name", ["Foot Locker", "FOOTLOCKER"])
+def test_a_file_name_stands_in_for_a_title_that_names_nobody(tmp_path, name):
+    folder = write_reports(tmp_path / "reports")
+    text = (folder / "BESTBUY_2019.md").read_text().replace("Best Buy ", "").replace("4019", "777")
+    (folder / "FOOTLOCKER_2019.md").write_text(text)
+    assert "777" in find(f"Capital expenditure of {name} in 2019", folder)[0].passages[0].text

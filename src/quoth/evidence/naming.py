@@ -24,6 +24,8 @@ MAX_FREQUENCY_OF_A_PARTY = 200
 MIN_PASSAGES = 4
 MAX_DOCUMENTS = 6
 MAX_GROUPS = 8
+# Beside a better name, one that so many documents have is a word such as "Corporation".
+GENERIC_SHARE = 0.2
 # What a year is worth, by where a document has it. An earlier year than the query's last counts for less.
 IN_FILE_NAME, IN_TITLE, IN_TEXT, NEARBY = 2.0, 1.0, 1.2, 0.3
 EARLIER_YEAR = 0.5
@@ -81,7 +83,8 @@ def scopes_of(query: str, catalogue: Catalogue) -> list[Scope]:
         related = [place for place, group in enumerate(groups) if group.documents & name.documents]
         for place in related:
             groups[place] = groups[place].narrowed(name)
-        groups += [] if related else [name]
+        is_generic = groups and len(name.documents) > max(MAX_DOCUMENTS, len(catalogue.identities) * GENERIC_SHARE)
+        groups += [] if related or is_generic else [name]
     if not groups and (dated := _dated(query, catalogue.identities)):
         groups = [_Name((), dated, is_proper=False)]
     scopes = [
@@ -114,6 +117,8 @@ def _names(query: str, language: str, catalogue: Catalogue) -> list[_Name]:
             meant = {each for each in documents if _is_short_for("".join(words), each)} - holders
             holders, frequency = holders | meant, frequency + sum(each.size for each in meant)
         is_concentrated = holders and sum(each.size for each in holders) >= CONCENTRATION * frequency
+        if is_concentrated and is_proper:  # Not every title names its owner.
+            holders |= {each for each in documents if term in each.cover}
         if is_concentrated and (is_proper or is_rare_elsewhere(term, holders)):
             (proper if is_proper else plain).append(_Name(words, frozenset(holders), is_proper))
     for words, term, is_proper in candidates if not proper else ():
@@ -137,16 +142,18 @@ def _candidates(query: str) -> Iterator[tuple[tuple[str, ...], bool]]:
 
 
 def _is_short_for(word: str, document: Identity) -> bool:
-    """As AMEX is for American Express, JnJ for Johnson & Johnson, and CocaCola for Coca-Cola."""
-    if len(word) < 3 or word[1:].islower() or word[0].lower() not in document.title_terms[:6] + document.file_name:
+    """As AMEX is for American Express, JnJ for Johnson & Johnson, and Foot Locker for FOOTLOCKER_2022.pdf."""
+    if len(word) < 3 or word[0].lower() not in document.title_terms[:6] + document.file_name:
         return False
+    if document.url.rpartition("/")[2].lower().startswith(word.lower()):
+        return True
     names = re.findall(r"[^\W_]+", document.title.lower().removeprefix("the ").replace("&", " n "))
 
     def spells(rest: str, names: Sequence[str]) -> bool:
         sizes = range(1, len(rest) + 1) if names else ()
         return not rest or any(names[0].startswith(rest[:size]) and spells(rest[size:], names[1:]) for size in sizes)
 
-    return spells(word.lower(), names) or f" {word.lower()} " in document.file_name
+    return not word[1:].islower() and spells(word.lower(), names)
 
 
 def _dated(query: str, documents: Sequence[Identity]) -> frozenset[Identity]:

@@ -23,7 +23,7 @@ async def next_step(reader: Reader, conversation: Conversation, can_search: bool
     """Answer, unless the user has added something, or the first passages only lead to a name."""
     question = " ".join([conversation.question, *conversation.steering])
     searched = {query.text for each in conversation.effects(Searched) for query in each.queries}
-    if can_search and conversation.steering and " ".join(question.split()) not in searched and len(searched) < 9:
+    if can_search and conversation.steering and " ".join(question.split()) not in searched:
         return _search("Search again with what the user added.", [question])
     reading = await _read(reader, question, conversation)
     if can_search and searched and not (reading.is_sure or conversation.steps) and (leads := _leads(question, reading)):

@@ -92,4 +92,4 @@ def _without(query: str, names: Sequence[str]) -> str:
     if not names:
         return query
     rest = re.sub(rf"\b(?:{'|'.join(map(re.escape, names))})\b(?:['’]s?)?", "", query)
-    return " ".join(rest.split()) if len(re.findall(r"\w{3,}", rest)) > 0 else query
+    return " ".join(rest.split()) if re.search(r"\w{3}", rest) else query
