@@ -60,7 +60,7 @@ def test_first_use_takes_a_key_tries_it_and_stores_it_privately(world, monkeypat
         monkeypatch.delenv(name)
     world.model.will(refusal(401, "Incorrect API key"), "OK")
     with Terminal() as terminal:
-        terminal.choose("The embedded model")
+        terminal.choose("No key")
         terminal.choose("Own endpoint", 6)
         terminal.enter("URL:", "localhost")
         terminal.see("must start with")
@@ -80,7 +80,7 @@ def test_first_use_takes_a_key_tries_it_and_stores_it_privately(world, monkeypat
 
 def test_the_choice_of_the_embedded_model_is_remembered():
     with Terminal() as first:
-        first.choose("The embedded model", 1)
+        first.choose("No key", 1)
         leave(first)
     with Terminal(NO_COLOR="1") as second:
         leave(second)
