@@ -48,7 +48,7 @@ LONG = "It takes effect at the next start of the server, and only an administrat
 
 def test_each_setting_opens_its_own_passage_and_names_those_that_go_on_with_it():
     entries = "".join(
-        f"<dt>{name}</dt><dd><p>Sets the {name}. {LONG * 2}</p><p>{LONG * 2}</p></dd>" for name in ("port", "host")
+        f"<dt>{name}</dt><dd><p>Sets the {name}. {LONG * 2}</p><p>{LONG * 3}</p></dd>" for name in ("port", "host")
     )
     assert [
         (each.section, each.text[:18]) for each in passages_of(f"<h1>Settings</h1><dl>{entries}</dl><p>{LONG}")

@@ -127,6 +127,7 @@ class Runner:
         if library := self._sources.library:
             with self._run.budget.paused():
                 await self._search_models.prepare(library)
+                await self._search_models.load_reranker(self._run.request.question, library)
 
     async def _load_model(self) -> None:
         is_embedded = self._model.profile.is_embedded

@@ -1,6 +1,7 @@
 """The small models that a run's searches use. Where one cannot be had, keywords serve, and the run says so."""
 
 import asyncio
+import contextlib
 import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -60,6 +61,12 @@ class SearchModels:
             self._say_once(f"There is no semantic search: {failure}" if failure else IN_BACKGROUND.format(progress))
             embed_in_background(library.path, self._settings)
             self._watching.append(asyncio.create_task(self._show_progress(vectors)))
+
+    async def load_reranker(self, question: str, library: Library) -> None:
+        """Ahead of the first search, whose time is limited and which should not include a download."""
+        if not self._is_off and len(library.index) > 1:
+            with contextlib.suppress(ModelError):  # That search reports it.
+                await self.encoders.load(reranker_for(question, next(iter(library.index.languages))))
 
     async def embed_now(self, library: Library) -> None:
         await library.update(self._emit)
