@@ -38,7 +38,8 @@ def build_result(outcome: ModeResult, run: Run, retriever: Retriever) -> Result:
     closest = [each for result in results for each in result.passages][:CLOSEST_PASSAGES] if not claims else []
     passages = tuple(CitedPassage.of(each, run.passages[each]) for each in cited or closest)
 
-    lengths = _lengths(outcome, retriever, request, {run.passages[each].url for each in cited})
+    cited_urls = {run.passages[each].url for each in cited}
+    lengths = _lengths(outcome, retriever, request, cited_urls)
     unread = list(partly_read(lengths, run.passages.values(), language))
     text = outcome.answer.text or NOTHING_FOUND.get(language, NOTHING_FOUND["en"])
     text += "".join(f"\n\n*{escape(gap.reason)}*" for gap in unread)
@@ -46,7 +47,7 @@ def build_result(outcome: ModeResult, run: Run, retriever: Retriever) -> Result:
     words = wording_for(language if outcome.is_only_quotes else detect_language(text))
     reason = " ".join(shortfalls(outcome, words, is_audit=not request.mode_spec.answers_questions))
     status = _status(outcome, bool(cited), bool(reason))
-    gaps = _gaps(outcome, request.question, retriever, results, {each.url for each in passages} if cited else set())
+    gaps = _gaps(outcome, request.question, retriever, results, cited_urls)
     pages = retriever.pages.urls_read() | {each.url for each in run.passages.values() if each.kind == "text"}
     return Result(
         run=run.id, question=request.question, mode=request.mode, status=status, answer=text, claims=claims,

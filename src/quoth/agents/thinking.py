@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from quoth.agents.acting import describe_calls
 from quoth.agents.conversation import Conversation, Step
@@ -68,7 +69,9 @@ class Thinker:
         while True:
             self._conversation.add_steering(self._run.steering)
             if self._spec.decide:
-                self._announce(key, step := await self._spec.decide(self._conversation, bool(tools)))
+                step = await self._spec.decide(self._conversation, bool(tools))
+                # No reply is stored for such a step, so a resume takes it again and must not repeat its thought.
+                self._announce(step, partial(self._run.emit_once, key, self._caller.agent))
                 return step
             prompt = self._dialect.prompt(self._conversation, tools)
             try:
@@ -95,7 +98,7 @@ class Thinker:
         def announce(reply: Reply) -> None:
             nonlocal new
             new = self._parse(reply)
-            self._announce(key, replace(new, answer="") if self._spec.cite else new)
+            self._announce(replace(new, answer="") if self._spec.cite else new, self._caller.emit)
 
         reply = await replace(self._caller, phase=phase).call(key, prompt, is_step=is_step, on_reply=announce)
         step = new or self._parse(reply)
@@ -109,11 +112,11 @@ class Thinker:
         step = self._dialect.parse(replace(reply, text=reply.text[: loop_start(reply.text)]))
         return replace(step, reply=reply)
 
-    def _announce(self, key: str, step: Step) -> None:
+    def _announce(self, step: Step, emit: Callable[[Thought], None]) -> None:
         if step.calls or step.feedback:
             self.draft.show("")
         if thought := step.thought or describe_calls(step.calls):
-            self._run.emit_once(key, self._caller.agent, Thought(text=thought))
+            emit(Thought(text=thought))
         self.draft.show(step.answer)
 
     def _shorten(self, prompt: Prompt) -> bool:

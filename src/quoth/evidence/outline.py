@@ -3,8 +3,7 @@
 from collections import Counter
 
 from quoth.evidence.display import sanitize
-from quoth.evidence.passage import Passage, SplitDocument
-from quoth.evidence.sections import SEPARATOR
+from quoth.evidence.passage import SEPARATOR, Passage, SplitDocument
 from quoth.evidence.terms import key_terms, share_held, terms
 
 MAX_HEADING = 80

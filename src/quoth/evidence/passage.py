@@ -13,6 +13,8 @@ from quoth.evidence.document import Link
 
 PassageKind = Literal["text", "snippet", "tool", "calculation"]
 
+SEPARATOR = " › "
+"""Between the headings of a section."""
 OUTPUT = "\nOutput: "
 # How a calculation's code reads a passage: the function, and the id.
 PASSAGE_CALL = re.compile(r"\b(table|passage)\(\s*(\d{1,9})\s*\)")
@@ -55,12 +57,17 @@ class Passage:
         return self.text.rpartition(OUTPUT)[2] if self.kind == "calculation" else self.text
 
     @property
+    def heading(self) -> str:
+        """The innermost of its section."""
+        return self.section.rpartition(SEPARATOR)[2]
+
+    @property
     def labelled(self) -> str:
         """Its text under its document's title and its headings, which often name what the text only calls "it"."""
-        first = self.section.partition(" › ")[0]
+        first = self.section.partition(SEPARATOR)[0]
         has_title = first and (first.startswith(self.title) or self.title.startswith(first))
-        place = self.section if has_title else f"{self.title} › {self.section}"
-        return f"{place.removesuffix(' › ')}\n{self.text}"
+        place = self.section if has_title else f"{self.title}{SEPARATOR}{self.section}"
+        return f"{place.removesuffix(SEPARATOR)}\n{self.text}"
 
     @property
     def under_headings(self) -> str:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from quoth.evidence.document import Block
+from quoth.evidence.passage import SEPARATOR
 from quoth.evidence.sentences import sentences
 
 MAX_LABEL = 200
-SEPARATOR = " › "
 HEADINGS_KEPT = 3
 MAX_NAME = 100
 """Of a line that only names what follows it."""

@@ -68,9 +68,9 @@ def _units(placed: Iterable[Placed], limit: int) -> Iterator[tuple[str, list[Blo
         if leads and (is_full or section != lead_section or not _is_same_place(leads[-1], whole)):
             yield lead_section, leads
             leads = []
-        *pieces, last = [[piece] for piece in _pieces(whole, limit)] or [[]]
-        (pieces[0] if pieces else last)[:0] = leads
-        yield from ((section, piece) for piece in pieces)
+        pieces = list(_pieces(whole, limit))
+        *finished, last = [*leads, *pieces[:1]], *([piece] for piece in pieces[1:])
+        yield from ((section, unit) for unit in finished)
         leads, lead_section = last if is_lead else [], section
         if last and not is_lead:
             yield section, last

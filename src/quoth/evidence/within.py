@@ -9,7 +9,6 @@ from quoth.evidence.index import Index
 from quoth.evidence.keywords import KeywordSearch
 from quoth.evidence.passage import Passage
 from quoth.evidence.ranking import ScoredPassage, best_first, ranked
-from quoth.evidence.sections import SEPARATOR
 from quoth.evidence.terms import key_terms
 
 CANDIDATES = 300
@@ -41,7 +40,7 @@ async def rank_within(
 def _heading_match(passage: Passage, search: KeywordSearch) -> float:
     """High where the query asks for the section itself: it has most of the heading's words."""
     wanted = search.scorers[passage.language].wanted
-    heading = [term for term in key_terms(passage.section.rpartition(SEPARATOR)[2], passage.language) if term.isalpha()]
+    heading = [term for term in key_terms(passage.heading, passage.language) if term.isalpha()]
     matched = sum(wanted.get(term, 0) for term in heading)
     return matched and matched**2 / search.idf.of(" ".join(heading))
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from textwrap import shorten
 from typing import NamedTuple
 
+from quoth.evidence.periods import years_in
 from quoth.readers.cover_phrases import ADDRESS, KIND, NO_TITLE, ORGANISATION, PERIOD_END, SUBJECT
 from quoth.readers.dates import DATE, DATELINE, StatedDate, stated_date
 from quoth.readers.grids import is_caption
@@ -23,7 +24,6 @@ _SHORTEST_PROSE = 75
 _LARGE = 1.15
 _PERIOD = re.compile(rf"\b(?:{PERIOD_END}):? {DATE}", re.IGNORECASE)
 _DATE = re.compile(DATE, re.IGNORECASE)
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 # After a hyphen, between Chinese characters, and before a full stop that was set apart.
 _NO_SPACE = re.compile(r"(?<=\w[-\xad]) (?!and |und |or )|(?<=[\u2e80-\u9fff]) (?=[\u2e80-\u9fff])| (?=\.$)")
 _SENTENCE_END = re.compile(r"(?<=[a-z\d]{3})\. ")
@@ -175,7 +175,7 @@ def _owner_kind_and_period(candidates: list[Line], head: list[Line], rest: list[
     names = (line for line in (*head, *(line for line in rest if line.bold)) if _is_name(line.text))
     who = max(names, key=_prominence, default=None) if top is what else top
     parts = [*(_joined([line]).text for line in (who, what) if line), _subject(head)]
-    if not _YEAR.search(" ".join(parts)):
+    if not years_in(" ".join(parts)):
         parts.append(periods[0] if periods else date.words if date else "")
     parts = list(dict.fromkeys(filter(None, parts)))
     return ", ".join(parts) if len(parts) > 1 else ""

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import pickle
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -50,14 +49,14 @@ def main() -> None:
     index, settings = pickle.load(sys.stdin.buffer)
     with contextlib.suppress(Timeout), _lock(index, timeout=1):
         try:
-            asyncio.run(_embed_while(index.exists, index, settings))
+            asyncio.run(_embed_until_deleted(index, settings))
         except QuothError as error:
             if index.exists():
                 _failure_file(index).write_text(settings.redact(str(error)))
 
 
-async def _embed_while(is_wanted: Callable[[], bool], path: Path, settings: Settings) -> None:
-    if not is_wanted():
+async def _embed_until_deleted(path: Path, settings: Settings) -> None:
+    if not path.exists():
         return
     index = LibraryIndex(path)
     index.recount()
@@ -65,7 +64,7 @@ async def _embed_while(is_wanted: Callable[[], bool], path: Path, settings: Sett
         async with contextlib.aclosing(HttpClient(settings, ())) as http:
             encoders = Encoders(settings.cache_dir, lambda event: None)
             async for _ in vectors_of(index, settings, encoders, http).embed_backlog():
-                if not is_wanted():
+                if not path.exists():
                     break
 
 

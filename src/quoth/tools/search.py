@@ -1,5 +1,6 @@
 """The `search` tool: run queries, read the top hits, and show the best passages that the agent has not seen."""
 
+import functools
 from collections.abc import Sequence
 from datetime import date
 from typing import Annotated
@@ -66,9 +67,11 @@ async def search(
 
 def _with_whole_tables(ranked: Sequence[Passage], library: Library | None) -> Sequence[Passage]:
     """The best tables of a library with all their rows: in half a balance sheet, the wrong item is the largest."""
-    passages: list[Passage] = []
+    if not library:
+        return ranked
+    passages, document_at = list[Passage](), functools.cache(library.index.document)
     for passage in ranked[:TABLES_COMPLETED]:
-        document = library.index.document(passage.url) if library and is_row(passage.text) else None
+        document = document_at(passage.url) if is_row(passage.text) else None
         parts = table_parts(passage, document) if document else []
         passages += passage, *(parts if len(parts) <= MAX_TABLE_PARTS else ())
     return list(dict.fromkeys((*passages, *ranked)))

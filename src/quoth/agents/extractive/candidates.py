@@ -76,7 +76,7 @@ async def find_candidates(
                 answer, passage_id, start, (around[0][0], around[-1][1]),
                 (first.margin, second.margin if second else -math.inf),
                 bool(second and is_same_answer(answer, second.text)), relevance[place],
-                sum(map(idf.rarity, lacking)), _lacks_a_rare_word(question, passage, idf),
+                sum(map(idf.rarity, lacking)), _lacks_a_rare_word(question, lacking, passage, idf),
             )
         )  # fmt: skip
     return found
@@ -87,20 +87,21 @@ def _lacking(question: str, passage: Passage) -> list[str]:
     return [term for term in telling_terms(question) if f" {term} " not in held]
 
 
-def _lacks_a_rare_word(question: str, passage: Passage, idf: IdfCache) -> bool:
+def _lacks_a_rare_word(question: str, lacking: Sequence[str], passage: Passage, idf: IdfCache) -> bool:
     """One that no source has, or a name, code or figure. A name that is everywhere, as a product's is, is not rare."""
-    codes = (word for word in exact_words(question) if "_" in word)
+    spelt = exact_words(question)
+    codes = (word for word in spelt if "_" in word)
     if any(not re.search(rf"\b{code}\b", passage.labelled, re.IGNORECASE) for code in codes):
         return True
-    exact = terms(" ".join(exact_words(question)), "en")
+    exact, own_names = terms(" ".join(spelt), "en"), known_by(passage, idf.index)
 
     def is_name(term: str) -> bool:
         """By the question's spelling or, since people type in lower case, by the sources'."""
         names = (name for each in idf.index.holding(term, MAX_HOLDERS) for name in proper_names(each.text))
         return f" {term} " in exact or any(f" {term} " in terms(name, "en") for name in names)
 
-    lacking = (term for term in _lacking(question, passage) if f" {term} " not in known_by(passage, idf.index))
-    return any(not idf.index.frequency(term) or (idf.rarity(term) > COMMON and is_name(term)) for term in lacking)
+    unknown = (term for term in lacking if f" {term} " not in own_names)
+    return any(not idf.index.frequency(term) or (idf.rarity(term) > COMMON and is_name(term)) for term in unknown)
 
 
 def is_same_answer(one: str, other: str) -> bool:

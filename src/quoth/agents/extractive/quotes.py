@@ -7,8 +7,7 @@ from itertools import groupby
 
 from quoth.answer.nodes import Node, cite_nodes, text_node
 from quoth.answer.rendering import render
-from quoth.evidence.passage import Passage
-from quoth.evidence.sections import SEPARATOR
+from quoth.evidence.passage import SEPARATOR, Passage
 from quoth.evidence.segments import is_row, quotable_spans
 
 MIN_WORDS = 3
@@ -73,7 +72,7 @@ def _column_heads(passage: Passage) -> tuple[int, int] | None:
 
 def _place(passage: Passage) -> str:
     """Its document and heading. A sentence such as "The default is 100" misleads without them."""
-    names = dict.fromkeys(_NUMBERING.sub("", name) for name in (passage.title, passage.section.split(SEPARATOR)[-1]))
+    names = dict.fromkeys(_NUMBERING.sub("", name) for name in (passage.title, passage.heading))
     return SEPARATOR.join(each for each in names if each and not passage.url.endswith(f"/{each}"))
 
 

@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from quoth.evidence.index import Index, label_terms
 from quoth.evidence.passage import Passage
 from quoth.evidence.periods import is_period
-from quoth.evidence.sections import SEPARATOR
 from quoth.evidence.terms import key_terms, name_terms, proper_names, share_held, terms
 
 
 def other_versions(question: str, own: Passage, passages: Mapping[int, Passage], index: Index) -> list[int]:
     """Those in the same section of a like-named document, on the same subject, unless the question rules them out."""
-    asked = key_terms(question, own.language)
-    named = [f" {term} " for term in asked if f" {term} " in known_by(own, index)]
+    asked, own_names = key_terms(question, own.language), known_by(own, index)
+    named = [f" {term} " for term in asked if f" {term} " in own_names]
 
     def could_be_meant(other: Passage) -> bool:
-        is_named_too = all(term in known_by(other, index) for term in named)
+        its_names = known_by(other, index)
+        is_named_too = all(term in its_names for term in named)
         return is_named_too and share_held(asked, other.terms + label_terms(other)) > 0
 
     alike = ((number, each) for number, each in passages.items() if each.url != own.url and _place(each) == _place(own))
@@ -33,4 +33,4 @@ def _place(passage: Passage) -> tuple[str, ...]:
         kept = (word for word in name.replace(",", " ").split() if not (is_period(word) or word.isdigit()))
         return name_terms(" ".join(kept), passage.language)
 
-    return undated(passage.title), undated(passage.section.rpartition(SEPARATOR)[2])
+    return undated(passage.title), undated(passage.heading)
