@@ -1,3 +1,4 @@
+import gc
 import time
 
 import pytest
@@ -75,6 +76,7 @@ def test_deep_nesting_loses_nothing(opening, closing):
 @pytest.mark.parametrize("unit", ["[1] x\n\n", "“It grew. ", "- a\n+ b\n", "> - **a "])
 def test_time_grows_with_the_length_and_no_faster(unit):
     def seconds(times):
+        gc.collect()  # Or a collection of what earlier tests left may fall into the measurement.
         start = time.process_time()
         render(tree := read_draft(unit * times))
         statements(tree)
